@@ -8,6 +8,7 @@ option(FPMKIT_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Cuda.cmake)
+include(cmake/Precompiled.cmake)
 
 add_subdirectory(reconstruction)
 add_subdirectory(gpu)

@@ -26,6 +26,7 @@ fpmkit_library(io
   png_writer.cpp
   profile_file.cpp
   result_writer.cpp
+  setup/setup.cpp
   stack_reader.cpp
   stack_writer.cpp
 )

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "reconstruction/core/error.hpp"
+#include "reconstruction/core/text.hpp"
 
 namespace fpmkit {
 namespace {
@@ -132,12 +133,6 @@ void gather_numbers(const toml::node& node, const Key& key, std::vector<double>&
   if (std::isnan(values.back()) || values.back() < key.least || values.back() > key.most) {
     throw Error(fmt::format("{} is outside {} to {}; check its unit", values.back(), key.least, key.most));
   }
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
-  return lower;
 }
 
 void read_key(std::span<const Key> known, const std::string& table, const std::string& name, const toml::node& node,

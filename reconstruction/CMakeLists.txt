@@ -1,6 +1,4 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(TBB REQUIRED)
 
 fpmkit_library(reconstruction
   core/least_squares.cpp
@@ -20,6 +18,7 @@ fpmkit_library(reconstruction
   front_end/recipe.cpp
   front_end/stray_light.cpp
   operators/filter.cpp
+  operators/image_operators.cpp
   physics/zernike.cpp
   plan/led_order.cpp
   plan/partition.cpp

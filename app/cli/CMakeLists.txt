@@ -17,5 +17,6 @@ add_executable(fpmkit
   simulation_arguments.cpp
 )
 target_link_libraries(fpmkit PRIVATE fpmkit::pipeline CLI11::CLI11 nlohmann_json::nlohmann_json)
+fpmkit_precompile(fpmkit common)
 # Optimising these libraries would take long and gain nothing.
-set_source_files_properties(command_line.cpp diagnosis_json.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(command_line.cpp diagnosis_json.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)

@@ -18,6 +18,7 @@ struct Argument {
   int words = 1;  ///< several words reach `set` as one text
   bool required = false;
   std::string group = "Options";
+  bool repeated = false;  ///< a positional argument that takes any number of words, which reach `set` one by one
 };
 
 /// A verb. Its arguments write into the object, and `run` acts on them.

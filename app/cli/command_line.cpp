@@ -45,6 +45,15 @@ void declare(CLI::App& verb, const Argument& argument) {
     verb.add_flag_callback(argument.names, [set = argument.set] { set(""); }, argument.help)->group(argument.group);
     return;
   }
+  if (argument.repeated) {
+    const auto set_each = [set = argument.set](const std::vector<std::string>& all) {
+      std::ranges::for_each(all, set);
+    };
+    verb.add_option_function<std::vector<std::string>>(argument.names, set_each, argument.help)
+        ->type_name(argument.values)
+        ->required(argument.required);
+    return;
+  }
   const std::string default_note = argument.default_value.empty() ? "" : " [" + argument.default_value + "]";
   verb.add_option_function<std::string>(argument.names, argument.set, argument.help + default_note)
       ->type_name(argument.values)

@@ -36,7 +36,7 @@ class ReconstructCommand final : public Command {
  public:
   Usage usage() override {
     std::vector<Argument> arguments{
-        input_argument(job_.input),
+        input_argument(job_.input.paths.emplace_back()),
         output_argument("RESULT.h5", "Where to write amplitude and phase", job_.result),
         {.names = "--preview",
          .help = "Also draw the raw frame beside the amplitude and the phase",
@@ -45,14 +45,14 @@ class ReconstructCommand final : public Command {
         {.names = "--profile",
          .help = "Take the geometry from this instrument profile, and search only for the focus",
          .values = "FILE.toml",
-         .set = [this](const std::string& text) { job_.profile = text; }},
+         .set = [this](const std::string& text) { job_.input.profile = text; }},
         switch_argument("--measure-resolution", "Also measure the resolution, from two independent half-solves",
-                        job_.measure_resolution),
+                        job_.processing.measure_resolution),
         switch_argument("--sharpen", "Sharpen the preview, without halos; the result is not changed",
                         job_.sharpen_preview),
         force_argument(job_.force),
         quiet_argument(quiet_)};
-    add_solver_arguments(arguments, job_.options);
+    add_solver_arguments(arguments, job_.processing.options);
     return {"reconstruct", "Recover amplitude and phase from a stack", examples, arguments};
   }
 

@@ -4,13 +4,14 @@ fpmkit_library(pipeline
   denoise_file.cpp
   failure.cpp
   file_names.cpp
+  input.cpp
   inspect_file.cpp
   preview/comparison.cpp
   preview/led_plot.cpp
   preview/lettering.cpp
   preview/preview_sink.cpp
   preview/sheet.cpp
-  process_stack.cpp
+  process_capture.cpp
   reconstruct_file.cpp
   simulate_file.cpp
 )

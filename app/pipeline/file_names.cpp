@@ -4,19 +4,17 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <vector>
 
 #include "reconstruction/core/error.hpp"
+#include "reconstruction/core/text.hpp"
 
 namespace fpmkit {
 namespace {
 
 void require_extension(const std::filesystem::path& output, std::string_view format,
                        const std::vector<std::string_view>& extensions) {
-  std::string extension = output.extension();
-  for (char& letter : extension) letter = char(std::tolower(static_cast<unsigned char>(letter)));
-  if (std::ranges::count(extensions, extension) > 0) return;
+  if (std::ranges::count(extensions, lower_case(output.extension().string())) > 0) return;
   throw Error(fmt::format("cannot write \"{}\": this output is {}, so its name must end in {}", output.string(), format,
                           fmt::join(extensions, " or ")));
 }

@@ -3,19 +3,17 @@
 #include <filesystem>
 #include <optional>
 
-#include "reconstruction/core/progress.hpp"
-#include "reconstruction/core/result.hpp"
+#include "app/pipeline/process_capture.hpp"
 
 namespace fpmkit {
 
 struct ReconstructionJob {
-  std::filesystem::path input, result;
+  Input input;
+  std::filesystem::path result;
   std::optional<std::filesystem::path> preview;  ///< a before-and-after picture
   bool sharpen_preview = false;
   bool force = false;  ///< existing outputs may be replaced, but never the input
-  Options options;
-  std::optional<std::filesystem::path> profile;  ///< of a known instrument
-  bool measure_resolution = false;
+  Processing processing;
 };
 
 /// From a stack's file to the result's. A destination that cannot be written is refused before the solve, and a job

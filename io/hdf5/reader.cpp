@@ -10,6 +10,7 @@
 
 #include "io/hdf5/local_dataset.hpp"
 #include "reconstruction/core/error.hpp"
+#include "reconstruction/core/text.hpp"
 
 namespace fpmkit::hdf5 {
 namespace {
@@ -40,10 +41,9 @@ herr_t append_name(hid_t /*parent*/, const char* name, const Info* /*info*/, voi
 /// The exact name if it is there, else those that differ from it only in letter case.
 std::vector<std::string> matches(const std::vector<std::string>& names, std::string_view wanted) {
   if (std::ranges::count(names, wanted) > 0) return {std::string(wanted)};
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
   std::vector<std::string> found;
   std::ranges::copy_if(names, std::back_inserter(found),
-                       [&](const std::string& name) { return std::ranges::equal(name, wanted, {}, lower, lower); });
+                       [&](const std::string& name) { return lower_case(name) == lower_case(wanted); });
   return found;
 }
 

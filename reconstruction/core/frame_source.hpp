@@ -30,6 +30,15 @@ struct FrameRange {
   int first = 0, count = 0;
 };
 
+/// The pixels of each 2 x 2 cell that a colour filter lets measure a channel. A stack interpolates the others, and the
+/// solver leaves them out.
+struct PixelMask {
+  unsigned bits = 0b1111;  ///< row-major from the frame's first pixel, lowest bit first
+
+  FPMKIT_INLINE bool measures(int row, int column) const { return (bits >> ((row & 1) * 2 + (column & 1)) & 1) != 0; }
+  bool operator==(const PixelMask&) const = default;
+};
+
 struct StackInfo {
   Microscope microscope;
   PixelType pixel_type = PixelType::uint16;
@@ -40,6 +49,7 @@ struct StackInfo {
   std::shared_ptr<const CameraRecord> camera;  ///< may be null
   /// Set once the frames have been through the front end, after which their own tails understate it. In counts.
   std::optional<float> noise_before_cleaning;
+  PixelMask mask;
 
   int frame_count() const { return int(microscope.leds.size()); }
 };

@@ -15,6 +15,7 @@ MemoryStack MemoryStack::copy_of(const FrameSource& source) {
   MemoryStack copy(info.microscope);
   copy.info_.saturation = info.saturation;
   copy.info_.camera = info.camera;
+  copy.info_.mask = info.mask;
   copy.info_.noise_before_cleaning = info.noise_before_cleaning;
   for (int i = 0; i < info.frame_count(); ++i) copy.frames_[i] = read_image(source, i, whole(info.microscope.frame));
   return copy;

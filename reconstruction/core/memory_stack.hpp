@@ -19,6 +19,7 @@ class MemoryStack final : public FrameSource {
   void read(int frame, Region region, std::span<std::byte> pixels) const override;
 
   void set_camera(CameraRecord camera) { info_.camera = std::make_shared<const CameraRecord>(std::move(camera)); }
+  void set_mask(PixelMask mask) { info_.mask = mask; }
   Image<float>& frame(int index) { return frames_.at(index); }
 
  private:

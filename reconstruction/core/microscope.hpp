@@ -23,6 +23,8 @@ struct Led {
   Point position_m;
   double height_m = 0;
   double brightness = 1;  ///< relative to the others, exposure included
+  /// LEDs that were lit together have the same group, and each has their one frame as its own. -1 if it was lit alone.
+  int group = -1;
 
   /// The illumination NA at a place on the specimen. The frame holds the disc at +direction / wavelength.
   Point direction(Point place_m = {}) const {

@@ -4,10 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
+#include <cmath>
 #include <sstream>
 
 #include "reconstruction/core/error.hpp"
+#include "reconstruction/core/text.hpp"
 
 namespace fpmkit {
 namespace {
@@ -67,6 +68,44 @@ OptionSpec region(OptionSpec spec, std::optional<Region> Options::* member) {
   return optional_value(std::move(spec), member, read, write);
 }
 
+OptionSpec frame_list(OptionSpec spec, std::vector<int> Options::* member) {
+  spec.values = "none|FRAME,FRAME,...";
+  spec.parse = [=](Options& options, std::string_view text) {
+    std::string words(text == "none" ? "" : text);
+    std::ranges::replace(words, ',', ' ');
+    std::istringstream stream(words);
+    std::vector<int> frames;
+    while (!(stream >> std::ws).eof()) {
+      if (!(stream >> frames.emplace_back()) || frames.back() < 0) return false;
+    }
+    options.*member = std::move(frames);
+    return true;
+  };
+  spec.format = [=](const Options& options) {
+    return (options.*member).empty() ? "none" : fmt::to_string(fmt::join(options.*member, ","));
+  };
+  return spec;
+}
+
+/// In powers of 1024, as schedulers and containers count.
+OptionSpec byte_count(OptionSpec spec, std::optional<std::size_t> Options::* member) {
+  spec.values = "auto|SIZE, as 800M or 4G";
+  const auto read = [](std::string_view text, std::size_t& bytes) {
+    double count = 0;
+    std::string unit;
+    if (!scan(text, count, unit)) return false;
+    const std::size_t power = std::string_view("mgt").find(unit[0]);
+    if (power == std::string_view::npos || (unit.size() > 1 && unit.substr(1) != "b" && unit.substr(1) != "ib"))
+      return false;
+    const double mebibytes = std::round(std::ldexp(count, 10 * int(power)));
+    if (mebibytes < 1 || mebibytes > 1e9) return false;
+    bytes = std::size_t(mebibytes) << 20;
+    return true;
+  };
+  return optional_value(std::move(spec), member, read,
+                        [](std::size_t bytes) { return fmt::format("{}M", bytes >> 20); });
+}
+
 /// `names` follow the order of the enumeration, or are those of false and true.
 template <class Enum>
 OptionSpec choice(OptionSpec spec, Enum Options::* member, const std::vector<std::string_view>& names) {
@@ -83,9 +122,7 @@ OptionSpec choice(OptionSpec spec, Enum Options::* member, const std::vector<std
 }  // namespace
 
 void OptionSpec::set(Options& options, std::string_view text) const {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
-  if (!parse(options, lower)) throw Error(fmt::format("{} cannot be \"{}\"; give {}", key, text, values));
+  if (!parse(options, lower_case(text))) throw Error(fmt::format("{} cannot be \"{}\"; give {}", key, text, values));
 }
 
 std::span<const OptionSpec> option_table() {
@@ -104,6 +141,9 @@ std::span<const OptionSpec> option_table() {
              " µm"),
       choice({"denoise", "Clean the frames first: camera faults, stray light, noise and drift"}, &Options::denoise,
              {"off", "on"}),
+      frame_list({"leave-out", "Frames not to use, counted from 0"}, &Options::leave_out),
+      byte_count({"memory", "The host memory to stay within; auto takes what is free"}, &Options::memory_bytes),
+      byte_count({"gpu-memory", "The GPU memory to stay within; auto takes what is free"}, &Options::gpu_memory_bytes),
       choice({"refine", "Settle the smooth phase in extra sweeps over the inner LEDs", true}, &Options::refine,
              {"off", "on"}),
       choice({"filter", "Damp the frequencies at which the result holds more noise than signal", true},

@@ -30,6 +30,8 @@ struct Options {
   std::optional<int> tile;
   KernelChoice kernel = KernelChoice::automatic;
   std::optional<int> shared_memory_kb;
+  std::vector<int> leave_out;  ///< frames, counted from 0
+  std::optional<std::size_t> memory_bytes, gpu_memory_bytes;
 };
 
 /// The one declaration of an option, from which flags, help and stored settings are made.

@@ -25,10 +25,20 @@ struct TileResult {
   float defocus_m = 0;
 };
 
-/// What was learnt of a stack before it was solved.
+/// How one colour was brought to match the others.
+struct ColourMatch {
+  Point shift_px;   ///< by which its picture was moved, in the result's pixels
+  double gain = 1;  ///< on its amplitude
+};
+
+/// What is known of a stack apart from its solve.
 struct Evidence {
   std::optional<Calibration> calibration;
   std::optional<double> resolution_m;  ///< the finest period, as measured
+  std::string input_name;
+  std::vector<Point> stated_illumination_na;  ///< before calibration, but with its flips
+  Image<float> raw_frame;                     ///< the one lit from nearest the axis, over the solved region
+  std::optional<ColourMatch> colour;
 };
 
 /// Everything in a result but its pixels. A residual is the RMS amplitude error over the RMS measured amplitude.
@@ -58,14 +68,35 @@ class ResultSink {
   virtual void finish(const Report& report) = 0;
 };
 
+enum class Quantity { amplitude, phase };
+
+/// A finished result, read piece by piece so that it need not fit in memory.
+class ResultSource {
+ public:
+  virtual ~ResultSource() = default;
+  /// One for each channel: one, or red, green and blue. All have the same extent and pixel size.
+  virtual std::span<const Report> reports() const = 0;
+  /// Fills `pixels` with a region, row-major and unpadded. Thread-safe.
+  virtual void read(Quantity quantity, int channel, Region region, std::span<float> pixels) const = 0;
+
+  Extent extent() const { return reports().front().extent; }
+  int channel_count() const { return int(reports().size()); }
+  Image<float> image(Quantity quantity, int channel, Region region) const;
+};
+
+/// A sink whose one channel can be read back once it is finished.
+class ResultStore : public ResultSink, public ResultSource {};
+
 /// A whole result in host memory.
-struct MemoryResult final : ResultSink {
+struct MemoryResult final : ResultStore {
   Image<float> amplitude, phase;
   Report report;
 
   void begin(Extent extent) override;
   void write_rows(int first_row, std::span<const float> amplitude_rows, std::span<const float> phase_rows) override;
   void finish(const Report& finished) override { report = finished; }
+  std::span<const Report> reports() const override { return {&report, 1}; }
+  void read(Quantity quantity, int channel, Region region, std::span<float> pixels) const override;
 };
 
 }  // namespace fpmkit

@@ -42,6 +42,12 @@ class DeviceOperators final : public ImageOperators {
     return fetch(result);
   }
 
+  Image<float> grey(const std::array<Image<float>, 3>& planes, const GreyWeights& weights) const override {
+    const Held red = send(planes[0]);
+    mix_to_grey(device_, weights, red.view, send(planes[1]).view, send(planes[2]).view);
+    return fetch(red);
+  }
+
   ImageStatistics statistics(const Image<float>& image) const override {
     const auto totals = device_.template allocate<ImageStatistics>(image.extent.rows);
     total_rows(device_, send(image).view, totals.get());

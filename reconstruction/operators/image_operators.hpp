@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "reconstruction/core/lane_math.hpp"
 #include "reconstruction/operators/filter.hpp"
 
@@ -26,6 +28,11 @@ struct Sharpening {
   float sigma_px = 1;
   /// The share that is kept of any excursion beyond the range of a pixel's 3 x 3 neighbourhood. 0 leaves no halo.
   float overshoot = 0.1f;
+};
+
+/// By default those of luminance (ITU-R BT.709).
+struct GreyWeights {
+  float red = 0.2126f, green = 0.7152f, blue = 0.0722f;
 };
 
 /// Of the finite pixels.
@@ -59,7 +66,12 @@ class ImageOperators {
   /// With a step above 1 the interpolator widens, so that shrinking averages and does not alias.
   virtual Image<float> resample(const Image<float>& image, const Resampling& grid, Interpolation kind) const = 0;
   virtual Image<float> sharpen(const Image<float>& image, const Sharpening& settings) const = 0;
+  /// The weighted sum of three planes of one extent.
+  virtual Image<float> grey(const std::array<Image<float>, 3>& planes, const GreyWeights& weights) const = 0;
   virtual ImageStatistics statistics(const Image<float>& image) const = 0;
+
+  /// The Laplacian's RMS over the image's mean. It peaks where an absorbing specimen is in focus.
+  double focus_measure(const Image<float>& image) const;
 };
 
 }  // namespace fpmkit

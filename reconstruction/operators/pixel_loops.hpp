@@ -92,6 +92,15 @@ void add_detail(Device& device, Sharpening settings, PixelView image, PixelView 
   });
 }
 
+/// Turns `red` into the grey image.
+template <class Device>
+void mix_to_grey(Device& device, GreyWeights weights, PixelView red, PixelView green, PixelView blue) {
+  device.for_each(red.grid(), [=] FPMKIT_SHARED(int, int row, int column) {
+    red(row, column) =
+        weights.red * red(row, column) + weights.green * green(row, column) + weights.blue * blue(row, column);
+  });
+}
+
 /// One total for each row.
 template <class Device>
 void total_rows(Device& device, PixelView image, ImageStatistics* totals) {

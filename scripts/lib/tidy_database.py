@@ -2,9 +2,12 @@
 
 import argparse
 import json
+import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
+
+PRECOMPILED_HEADER = re.compile(r'-Winvalid-pch -include ("[^"]*"|\S+)')
 
 
 def preprocessor_flags(words: list[str]) -> Iterator[str]:
@@ -26,7 +29,7 @@ def clang_cuda_command(words: list[str], source: str) -> list[str]:
 
 
 def for_clang(entry: dict[str, str]) -> dict[str, object]:
-    words = shlex.split(entry["command"])
+    words = shlex.split(PRECOMPILED_HEADER.sub("", entry["command"]))
     if entry["file"].endswith(".cu"):
         words = clang_cuda_command(words, entry["file"])
     # Warnings are the real compiler's business, and clang's differ.
@@ -38,7 +41,9 @@ def main() -> None:
     parser.add_argument("original", type=Path)
     parser.add_argument("rewritten", type=Path)
     paths = parser.parse_args()
-    by_file = {entry["file"]: for_clang(entry) for entry in json.loads(paths.original.read_text())}
+    entries = json.loads(paths.original.read_text())
+    generated = paths.original.resolve().parent
+    by_file = {entry["file"]: for_clang(entry) for entry in entries if generated not in Path(entry["file"]).parents}
     paths.rewritten.write_text(json.dumps(list(by_file.values()), indent=1))
 
 

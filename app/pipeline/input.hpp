@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "io/frames.hpp"
+#include "io/setup/setup.hpp"
+#include "reconstruction/core/options.hpp"
+#include "reconstruction/core/profile.hpp"
+#include "reconstruction/core/progress.hpp"
+
+namespace fpmkit {
+
+/// Where a job's frames are, and what the user says about them.
+struct Input {
+  std::vector<std::filesystem::path> paths;           ///< a file or a folder, or one for each colour
+  std::vector<std::shared_ptr<const Frames>> arrays;  ///< in place of paths
+  std::vector<Led> leds;                              ///< in place of the setup's board
+  Setup setup;
+  std::optional<std::filesystem::path> profile;
+};
+
+/// An input that is ready to be read.
+struct Capture {
+  std::string name;                                          ///< for titles and messages
+  std::vector<std::shared_ptr<const FrameSource>> channels;  ///< one, or red, green and blue
+  std::optional<Profile> profile;                            ///< if the profile's file holds a calibration
+  std::vector<std::filesystem::path> files;                  ///< all that it reads, which no output may replace
+  std::vector<std::string> notes;                            ///< what was assumed or found on the way
+};
+
+/// Throws IncompleteSetup if more must be stated. The options give the NA, and a device where frames must be examined.
+Capture open_input(const Input& input, const Options& options = {}, const Progress& progress = {});
+
+}  // namespace fpmkit
