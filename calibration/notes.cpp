@@ -29,8 +29,8 @@ std::vector<std::string> describe(const Calibration& calibration, const Microsco
   const Profile& profile = calibration.profile;
   const Pose &pose = profile.pose, &error = calibration.uncertainty;
   std::vector<std::string> notes{describe_orientation(profile.orientation, sign_reason)};
-  const auto note = [&](bool changed, std::string text) {
-    if (changed) notes.push_back(std::move(text));
+  const auto note = [&](bool changed, const std::string& text) {
+    if (changed) notes.push_back(text);
   };
   note(pose.shift_m != Point{}, fmt::format("board shifted by ({:.3f}, {:.3f}) ± {:.3f} mm", pose.shift_m.row * 1e3,
                                             pose.shift_m.column * 1e3, length(error.shift_m) * 1e3));

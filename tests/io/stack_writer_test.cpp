@@ -35,7 +35,7 @@ TEST_F(WrittenStack, ReadsBack) {
   const Microscope& read = stack->info().microscope;
   EXPECT_THAT(read.optics, testing::FieldsAre(532e-9, 0.1, 6.5e-6, 4));
   EXPECT_EQ(read.frame, microscope.frame);
-  EXPECT_THAT(read.leds.at(1), testing::FieldsAre(Point{0.01, -0.02}, 0.07, 1));
+  EXPECT_THAT(read.leds.at(1), testing::FieldsAre(Point{0.01, -0.02}, 0.07, 1, -1));
   EXPECT_EQ(stack->info().saturation, 4095);
   EXPECT_THAT(read_image(*stack, 2, whole(read.frame)).pixels, ElementsAre(2000, 2001, 2002, 2003, 2004, 2005));
 }
