@@ -7,7 +7,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
-#include "app/cli/numbers.hpp"
+#include "app/pipeline/setting.hpp"
 #include "reconstruction/core/result.hpp"
 
 namespace fpmkit::cli {

@@ -14,5 +14,6 @@ fpmkit_library(pipeline
   process_capture.cpp
   reconstruct_file.cpp
   simulate_file.cpp
+  simulation_table.cpp
 )
 target_link_libraries(fpmkit_pipeline PUBLIC fpmkit::calibration fpmkit::datasets fpmkit::io PRIVATE fpmkit::gpu)

@@ -6,13 +6,15 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <functional>
 #include <iterator>
 #include <sstream>
+#include <string>
+#include <vector>
 
-#include "app/cli/command.hpp"
 #include "reconstruction/core/error.hpp"
 
-namespace fpmkit::cli {
+namespace fpmkit {
 
 /// The parts of a value, between commas or spaces.
 inline std::vector<std::string> split_value(std::string text) {
@@ -27,6 +29,18 @@ struct Unit {
   double size = 1;  ///< in the unit of the variable
 };
 
+/// A variable that a user sets by typing, from which a flag or a keyword is made.
+struct Setting {
+  std::string key;  ///< the flag, less its dashes
+  std::string help;
+  std::string values;  ///< what it takes; empty for a switch
+  Unit unit;
+  std::function<void(const std::string&)> set;
+  std::string default_value;  ///< without its unit
+  int words = 1;
+  std::string group;
+};
+
 template <class T>
 bool parse_number(std::string_view text, Unit unit, T& value) {
   if (text.ends_with(unit.symbol)) text.remove_suffix(unit.symbol.size());
@@ -36,11 +50,10 @@ bool parse_number(std::string_view text, Unit unit, T& value) {
   return error == std::errc() && end == text.data() + text.size() && std::isfinite(value);
 }
 
-/// A flag that sets these variables, whose present values are shown as its default. The library checks their ranges.
+/// Sets these variables, whose present values are shown as its default. The library checks their ranges.
 template <class... T>
-Argument number_argument(const std::string& flag, const std::string& placeholder, std::string help, Unit unit,
-                         T&... values) {
-  if (!unit.symbol.empty()) help += fmt::format(", in {}", unit.symbol);
+Setting number_setting(const std::string& key, const std::string& placeholder, std::string help, Unit unit,
+                       T&... values) {
   const std::string_view kind = (std::is_unsigned_v<T> && ...)   ? "a whole number from 0 up"
                                 : (std::is_integral_v<T> && ...) ? "a whole number"
                                                                  : "a number";
@@ -48,16 +61,17 @@ Argument number_argument(const std::string& flag, const std::string& placeholder
     const std::vector<std::string> parts = split_value(text);
     auto part = parts.begin();
     if (parts.size() == sizeof...(T) && (parse_number(*part++, unit, values) && ...)) return;
-    throw Error(fmt::format("{} cannot be \"{}\"; give {}{}{}", flag.substr(2), text, kind,
+    throw Error(fmt::format("{} cannot be \"{}\"; give {}{}{}", key, text, kind,
                             sizeof...(T) > 1 ? " for each of " + placeholder : "",
                             unit.symbol.empty() ? "" : fmt::format(", in {}", unit.symbol)));
   };
-  return {.names = flag,
+  return {.key = key,
           .help = std::move(help),
           .values = placeholder,
+          .unit = unit,
           .set = set,
           .default_value = fmt::format("{:g}", fmt::join({values / unit.size...}, " ")),
           .words = sizeof...(T)};
 }
 
-}  // namespace fpmkit::cli
+}  // namespace fpmkit
