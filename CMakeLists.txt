@@ -17,6 +17,9 @@ add_subdirectory(io)
 add_subdirectory(datasets)
 add_subdirectory(app)
 
+include(cmake/Install.cmake)
+include(cmake/Deb.cmake)
+
 if(FPMKIT_BENCHMARKS)
   add_subdirectory(benchmarks)
 endif()

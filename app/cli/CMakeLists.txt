@@ -5,6 +5,7 @@ add_executable(fpmkit
   arguments.cpp
   calibrate_command.cpp
   command_line.cpp
+  completion.cpp
   denoise_command.cpp
   diagnosis_json.cpp
   diagnosis_text.cpp

@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
+#include "app/cli/completion.hpp"
 #include "app/pipeline/setting.hpp"
 #include "reconstruction/core/result.hpp"
 
@@ -67,13 +68,18 @@ void declare(CLI::App& verb, const Argument& argument) {
 Command* parse_command_line(std::span<const std::unique_ptr<Command>> commands, std::vector<std::string> words) {
   CLI::App app("Fourier ptychographic microscopy: from frames lit by an LED board to amplitude and phase.", "fpmkit");
   app.set_version_flag("--version", fmt::format("fpmkit {}", program_version()), "Print the version and exit");
+  std::string shell;
+  app.add_option("--completion", shell, "Print a shell's completion script and exit")
+      ->check(CLI::IsMember({"bash", "zsh"}).description(""))
+      ->type_name("bash|zsh");
   app.require_subcommand(0, 1)->group("Commands")->footer(overview);
   app.get_formatter()->column_width(help_column);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
 
   Command* chosen = nullptr;
+  std::vector<Command::Usage> usages;
   for (const std::unique_ptr<Command>& command : commands) {
-    const Command::Usage usage = command->usage();
+    const Command::Usage& usage = usages.emplace_back(command->usage());
     CLI::App& verb = *app.add_subcommand(usage.name, usage.summary)->footer("Examples:\n" + usage.examples);
     verb.callback([&chosen, &command] { chosen = command.get(); });
     for (const Argument& argument : usage.arguments) {
@@ -92,6 +98,10 @@ Command* parse_command_line(std::span<const std::unique_ptr<Command>> commands, 
     const std::vector<CLI::App*> verbs = app.get_subcommands();
     throw UsageError(
         fmt::format("{} (see \"fpmkit {}--help\")", error.what(), verbs.empty() ? "" : verbs[0]->get_name() + " "));
+  }
+  if (!shell.empty()) {
+    fmt::print("{}", shell == "bash" ? bash_completion(usages) : zsh_completion(usages));
+    return nullptr;
   }
   if (!chosen) throw UsageError("name a command\n\n" + app.help());
   return chosen;
