@@ -19,12 +19,20 @@ fpmkit_library(io
   hdf5/writer.cpp
   limits.cpp
   output_file.cpp
+  output_folder.cpp
+  picture/colour_map.cpp
+  picture/contrast.cpp
   pixels/orientation.cpp
   pixels/pixel_format.cpp
   pixels/raw_file.cpp
   plausibility.cpp
   png_writer.cpp
   profile_file.cpp
+  result/report_reader.cpp
+  result/report_writer.cpp
+  result/stored_group.cpp
+  result_reader.cpp
+  result_scratch.cpp
   result_writer.cpp
   setup/setup.cpp
   stack_reader.cpp

@@ -14,12 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Not made from the destination's name, which may already be as long as a name can be.
-std::string temporary_name() {
-  std::random_device random;
-  return fmt::format(".fpmkit-{:08x}{:08x}.partial", random(), random());
-}
-
 std::string explain(int code) {
   switch (code) {
     case EEXIST:
@@ -43,14 +37,47 @@ std::string explain(int code) {
 
 }  // namespace
 
+fs::path temporary_beside(const fs::path& destination) {
+  // Not made from the destination's name, which may already be as long as a name can be.
+  std::random_device random;
+  return without_last_slash(destination).parent_path() / fmt::format(".fpmkit-{:08x}{:08x}.partial", random(), random());
+}
+
+void fail_to_write(const fs::path& destination, std::string_view cause) {
+  throw Error(fmt::format("cannot write {}: {}", destination.string(), cause));
+}
+
+void fail_to_write(const fs::path& destination, int code) { fail_to_write(destination, explain(code)); }
+
+int write_at(const Descriptor& file, std::uint64_t offset, std::span<const std::byte> bytes) {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t count = ::pwrite(file.get(), &bytes[done], bytes.size() - done, off_t(offset + done));
+    if (count < 0 && errno != EINTR) return errno;
+    if (count > 0) done += count;
+  }
+  return 0;
+}
+
 OutputFile::OutputFile(fs::path destination, Overwrite overwrite)
-    : destination_(std::move(destination)),
-      temporary_(destination_.parent_path() / temporary_name()),
-      overwrite_(std::move(overwrite)) {
+    : destination_(std::move(destination)), overwrite_(std::move(overwrite)) {
   if (destination_.empty()) throw Error("the output's name is empty; give a file name");
   check_destination();
-  descriptor_ = Descriptor(::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!destination_.has_filename()) fail("it ends in a slash, as a folder does; give a file name");
+  create();
+}
+
+OutputFile OutputFile::scratch(const fs::path& output) {
+  OutputFile file;
+  file.destination_ = output;
+  file.create();
+  return file;
+}
+
+void OutputFile::create() {
+  const fs::path name = temporary_beside(destination_);
+  descriptor_ = Descriptor(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (descriptor_.get() < 0) fail_with_errno(errno);
+  temporary_ = name;
 }
 
 OutputFile::OutputFile(OutputFile&& other) noexcept
@@ -91,11 +118,7 @@ void OutputFile::reserve(std::uint64_t offset, std::uint64_t byte_count) const {
 }
 
 void OutputFile::write(std::uint64_t offset, std::span<const std::byte> bytes) const {
-  for (std::size_t done = 0; done < bytes.size();) {
-    const ssize_t count = ::pwrite(descriptor_.get(), &bytes[done], bytes.size() - done, off_t(offset + done));
-    if (count < 0 && errno != EINTR) fail_with_errno(errno);
-    if (count > 0) done += count;
-  }
+  if (const int code = write_at(descriptor_, offset, bytes)) fail_with_errno(code);
 }
 
 void OutputFile::commit() {
@@ -110,11 +133,5 @@ void OutputFile::commit() {
   if (status != 0) fail_with_errno(errno);
   temporary_.clear();
 }
-
-void OutputFile::fail(std::string_view cause) const {
-  throw Error(fmt::format("cannot write {}: {}", destination_.string(), cause));
-}
-
-void OutputFile::fail_with_errno(int code) const { fail(explain(code)); }
 
 }  // namespace fpmkit

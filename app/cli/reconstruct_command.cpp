@@ -49,7 +49,7 @@ class ReconstructCommand final : public Command {
         switch_argument("--measure-resolution", "Also measure the resolution, from two independent half-solves",
                         job_.processing.measure_resolution),
         switch_argument("--sharpen", "Sharpen the preview, without halos; the result is not changed",
-                        job_.sharpen_preview),
+                        job_.output.sharpen),
         force_argument(job_.force),
         quiet_argument(quiet_)};
     add_solver_arguments(arguments, job_.processing.options);
@@ -58,7 +58,7 @@ class ReconstructCommand final : public Command {
 
   int run(const std::stop_token& stop) override {
     ProgressBar bar(quiet_);
-    const Report report = reconstruct_file(job_, bar.progress(stop));
+    const Report report = reconstruct_file(job_, bar.progress(stop)).reports[0];
     const double seconds = bar.finish();
     if (!quiet_) print_summary(job_, report, seconds);
     return 0;

@@ -2,6 +2,7 @@ fpmkit_library(pipeline
   calibrate_file.cpp
   choose_backend.cpp
   denoise_file.cpp
+  export_file.cpp
   failure.cpp
   file_names.cpp
   input.cpp
@@ -9,8 +10,7 @@ fpmkit_library(pipeline
   preview/comparison.cpp
   preview/led_plot.cpp
   preview/lettering.cpp
-  preview/preview_sink.cpp
-  preview/sheet.cpp
+  preview/views.cpp
   process_capture.cpp
   reconstruct_file.cpp
   simulate_file.cpp

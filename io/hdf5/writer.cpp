@@ -19,6 +19,14 @@ Handle complex_type() {
   return type;
 }
 
+Handle timeless(hid_t property_class) {
+  Handle properties(H5Pcreate(property_class));
+  check(H5Pset_obj_track_times(properties, false));
+  return properties;
+}
+
+}  // namespace
+
 Handle type_of(Element element) {
   switch (element) {
     case Element::uint16:
@@ -34,14 +42,6 @@ Handle type_of(Element element) {
   }
   return complex_type();
 }
-
-Handle timeless(hid_t property_class) {
-  Handle properties(H5Pcreate(property_class));
-  check(H5Pset_obj_track_times(properties, false));
-  return properties;
-}
-
-}  // namespace
 
 Writer::Writer(OutputFile output) : output_(std::move(output)) {
   const Lock lock;

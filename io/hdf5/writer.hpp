@@ -19,6 +19,9 @@ constexpr Element element_of(float /*value*/) { return Element::float32; }
 constexpr Element element_of(double /*value*/) { return Element::float64; }
 constexpr Element element_of(Complex /*value*/) { return Element::complex64; }
 
+/// The caller holds the lock.
+Handle type_of(Element element);
+
 /// The place in the file of a contiguous dataset's values.
 struct Storage {
   std::uint64_t offset = 0, byte_count = 0;

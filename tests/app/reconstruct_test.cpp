@@ -18,9 +18,10 @@ TEST_F(Reconstruct, WritesTheResultAndASummary) {
 }
 
 TEST_F(Reconstruct, RepeatsItsBytesUnderAnyName) {
-  fs::copy(folder / "stack.h5", folder / "coupe é 1.h5");
+  fs::create_directory(folder / "coupe é 1");
+  fs::copy(folder / "stack.h5", folder / "coupe é 1");
   EXPECT_EQ(succeed("reconstruct stack.h5 -o a.h5 --preview a.png --quiet"), "");
-  succeed("reconstruct 'coupe é 1.h5' -o 'résultat 1.HDF5' --preview 'aperçu 1.PNG'");
+  succeed("reconstruct 'coupe é 1/stack.h5' -o 'résultat 1.HDF5' --preview 'aperçu 1.PNG'");
   EXPECT_TRUE(read_file(folder / "a.h5") == read_file(folder / "résultat 1.HDF5"));
   EXPECT_TRUE(read_file(folder / "a.png") == read_file(folder / "aperçu 1.PNG"));
   EXPECT_THAT(read_file(folder / "a.png"), testing::StartsWith("\x89PNG"));
@@ -50,7 +51,7 @@ TEST_F(Reconstruct, NeverReplacesTheInput) {
 
 TEST_F(Reconstruct, KeepsThePreviewAndTheResultApart) {
   EXPECT_THAT(refusal("reconstruct stack.h5 -o both.h5 --preview both.h5 --force"), says(".png"));
-  EXPECT_THAT(refusal("reconstruct stack.h5 -o both.png --preview both.png --force"), says(".h5 or .hdf5"));
+  EXPECT_THAT(refusal("reconstruct stack.h5 -o both.png --preview ./both.png --force"), says("both.png"));
   fs::create_symlink("result.h5", folder / "link.png");
   succeed("reconstruct stack.h5 -o result.h5 --preview link.png --force");
   EXPECT_THAT(read_file(folder / "result.h5"), testing::StartsWith("\x89HDF"));

@@ -41,15 +41,6 @@ struct Canvas {
     const int steps = 1 + int(distance(from, to));
     for (int i = 0; i <= steps; ++i) dot(from + double(i) / steps * (to - from), 0.5, colour);
   }
-
-  void text(Index corner, const std::string& words, Rgb colour) {
-    Image<std::uint8_t> letters({letter_cell.rows, letter_cell.columns * int(words.size())});
-    draw_text(letters, {}, words);
-    for (int row = 0; row < letters.extent.rows; ++row) {
-      for (int column = 0; column < letters.extent.columns; ++column)
-        ink(corner.row + row, corner.column + column, colour, letters(row, column));
-    }
-  }
 };
 
 }  // namespace
@@ -76,11 +67,11 @@ Image<Rgb> plot_leds(const Microscope& stated, const Microscope& found) {
     canvas.dot(place(led), 0.65 * marker * std::sqrt(std::min(led.brightness, 4.0)), found_ink);
 
   canvas.ring({21, 30}, 6.4, 7.6, stated_ink);
-  canvas.text({14, 46}, "STATED", stated_ink);
+  draw_text(canvas.picture, {14, 46}, "STATED", stated_ink);
   canvas.dot({21, 160}, 5, found_ink);
-  canvas.text({14, 174}, "FOUND", found_ink);
-  canvas.text({14, 274}, fmt::format("APERTURE NA {:.4f}", na), aperture_ink);
-  canvas.text({14, 560}, "ROWS DOWN, COLUMNS RIGHT", stated_ink);
+  draw_text(canvas.picture, {14, 174}, "FOUND", found_ink);
+  draw_text(canvas.picture, {14, 274}, fmt::format("APERTURE NA {:.4f}", na), aperture_ink);
+  draw_text(canvas.picture, {14, 560}, "ROWS DOWN, COLUMNS RIGHT", stated_ink);
   return canvas.picture;
 }
 

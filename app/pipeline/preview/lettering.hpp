@@ -1,15 +1,17 @@
 #pragma once
 
-#include <cstdint>
 #include <string_view>
 
-#include "reconstruction/core/image.hpp"
+#include "io/png_writer.hpp"
+
+// A dot-matrix font of digits, capitals, commas, full stops, and the "µ", "n" and "m" of lengths. All else is a space.
 
 namespace fpmkit {
 
-/// Draws digits, capitals, commas and full stops in white, cut off at the picture's edge. Anything else is a space.
-void draw_text(Image<std::uint8_t>& picture, Index corner, std::string_view text);
+Extent text_extent(std::string_view text, int dot_px = 2);
 
-inline constexpr Extent letter_cell{14, 12};
+// Each is cut off at the picture's edge.
+void draw_text(Image<Rgb>& picture, Index corner, std::string_view text, Rgb ink, int dot_px = 2);
+void fill(Image<Rgb>& picture, Region region, Rgb ink);
 
 }  // namespace fpmkit
