@@ -19,6 +19,17 @@ function(fpmkit_test name)
     PROPERTIES ENVIRONMENT "FPMKIT_DATA_DIR=${FPMKIT_DATA_DIR}")
 endfunction()
 
+set(FPMKIT_TEST_PYTHON "${PROJECT_SOURCE_DIR}/build/venv/bin/python" CACHE FILEPATH
+  "A Python with tests/requirements.txt, as scripts/test makes it; the pytest folders skip without it")
+
+# One test, pytest.<folder>, for a folder of pytest files. Further arguments are NAME=VALUE for its environment.
+function(fpmkit_pytest folder)
+  add_test(NAME pytest.${folder} COMMAND sh -c "test -x \"$0\" || exit 77; exec \"$0\" \"$@\""
+    ${FPMKIT_TEST_PYTHON} -m pytest --quiet -p no:cacheprovider ${PROJECT_SOURCE_DIR}/tests/${folder})
+  set(environment FPMKIT_PROGRAM=$<TARGET_FILE:fpmkit> FPMKIT_DATA_DIR=${FPMKIT_DATA_DIR} ${ARGN})
+  set_tests_properties(pytest.${folder} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(reconstruction)
 add_subdirectory(gpu)

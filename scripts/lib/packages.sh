@@ -5,10 +5,11 @@ build_packages=(
   g++ cmake ninja-build
   libcli11-dev libdeflate-dev libeigen3-dev libfmt-dev libhdf5-dev libpng-dev libtbb-dev libtomlplusplus-dev
   nlohmann-json3-dev
-  libgmock-dev libgtest-dev
+  libblosc-dev libpugixml-dev libtiff-dev
+  libgmock-dev libgtest-dev python3-venv
   libfftw3-dev # for the benchmarks only
 )
-lint_packages=(clang-format-22 clang-tidy-22 git python3-venv shellcheck)
+lint_packages=(clang-format-22 clang-tidy-22 git shellcheck)
 
 install_missing() {
   if ! command -v apt-get >/dev/null; then
@@ -27,6 +28,14 @@ install_missing() {
   # One broken third-party source fails the update, though the lists that matter were fetched.
   "${as_root[@]}" apt-get update -qq || echo "Some package lists could not be updated; trying with the rest." >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${missing[@]}"
+}
+
+# Makes a Python environment in the folder $1, unless it already holds the requirements of the file $2.
+install_python_environment() {
+  ! cmp --silent "$2" "$1/requirements.txt" || return 0
+  [[ -x $1/bin/pip ]] || python3 -m venv "$1"
+  "$1/bin/pip" install --quiet --disable-pip-version-check --no-compile --requirement "$2"
+  cp "$2" "$1/requirements.txt"
 }
 
 install_build_packages() { install_missing "${build_packages[@]}"; }
