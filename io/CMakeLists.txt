@@ -18,6 +18,11 @@ fpmkit_library(io
   hdf5/reader.cpp
   hdf5/writer.cpp
   limits.cpp
+  ome/ome_tiff.cpp
+  ome/ome_xml.cpp
+  ome/ome_zarr.cpp
+  ome/planes.cpp
+  ome/pyramid.cpp
   output_file.cpp
   output_folder.cpp
   picture/colour_map.cpp
@@ -39,3 +44,11 @@ fpmkit_library(io
   stack_writer.cpp
 )
 target_link_libraries(fpmkit_io PUBLIC fpmkit::reconstruction PRIVATE HDF5::HDF5 PNG::PNG tomlplusplus::tomlplusplus ${FPMKIT_DEFLATE_LIBRARY})
+
+# What the exporters need.
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
+find_package(ZLIB REQUIRED)
+find_library(FPMKIT_BLOSC_LIBRARY blosc REQUIRED)
+target_link_libraries(fpmkit_io PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml TIFF::TIFF ZLIB::ZLIB ${FPMKIT_BLOSC_LIBRARY})

@@ -41,6 +41,7 @@ class OutputFile {
   /// A file that will never be committed, beside an output that its errors name.
   static OutputFile scratch(const std::filesystem::path& output);
 
+  const std::filesystem::path& destination() const { return destination_; }
   /// For libraries that open the file themselves. They must close it before `commit`.
   const std::filesystem::path& temporary_path() const { return temporary_; }
 

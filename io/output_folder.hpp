@@ -12,6 +12,7 @@ class OutputFolder {
   OutputFolder(OutputFolder&& other) noexcept;
   ~OutputFolder();
 
+  const std::filesystem::path& destination() const { return destination_; }
   /// Adds a file, and the folders on the way to it. Thread-safe.
   void write(const std::filesystem::path& name, std::span<const std::byte> bytes) const;
   void commit();

@@ -7,8 +7,7 @@
 
 namespace fpmkit {
 
-/// Keeps a result in a nameless file in the folder of `output`, which its errors name. Even a killed process leaves
-/// nothing of it.
+/// Keeps a result in a ScratchFile beside `output`, so that it need not fit in memory.
 std::shared_ptr<ResultStore> make_scratch_store(const std::filesystem::path& output);
 
 }  // namespace fpmkit

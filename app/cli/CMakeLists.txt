@@ -9,11 +9,13 @@ add_executable(fpmkit
   denoise_command.cpp
   diagnosis_json.cpp
   diagnosis_text.cpp
+  export_command.cpp
   inspect_command.cpp
   interrupts.cpp
   main.cpp
   progress_bar.cpp
   reconstruct_command.cpp
+  result_output.cpp
   simulate_command.cpp
   simulation_arguments.cpp
 )

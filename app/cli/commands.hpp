@@ -7,6 +7,7 @@
 namespace fpmkit::cli {
 
 std::unique_ptr<Command> make_reconstruct_command();
+std::unique_ptr<Command> make_export_command();
 std::unique_ptr<Command> make_calibrate_command();
 std::unique_ptr<Command> make_inspect_command();
 std::unique_ptr<Command> make_simulate_command();

@@ -8,12 +8,17 @@ fpmkit_library(pipeline
   input.cpp
   inspect_file.cpp
   preview/comparison.cpp
+  preview/full_picture.cpp
   preview/led_plot.cpp
   preview/lettering.cpp
   preview/views.cpp
   process_capture.cpp
   reconstruct_file.cpp
+  report/charts.cpp
+  report/html_report.cpp
+  report/markup.cpp
   simulate_file.cpp
   simulation_table.cpp
+  summary.cpp
 )
 target_link_libraries(fpmkit_pipeline PUBLIC fpmkit::calibration fpmkit::datasets fpmkit::io PRIVATE fpmkit::gpu)

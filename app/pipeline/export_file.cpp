@@ -5,6 +5,10 @@
 
 #include <stdexcept>
 
+#include "app/pipeline/preview/full_picture.hpp"
+#include "app/pipeline/report/html_report.hpp"
+#include "io/ome/ome_tiff.hpp"
+#include "io/ome/ome_zarr.hpp"
 #include "io/picture/colour_map.hpp"
 #include "io/result_reader.hpp"
 #include "io/result_writer.hpp"
@@ -15,7 +19,12 @@ namespace fpmkit {
 using Kind = ExportFormat::Kind;
 
 std::span<const ExportFormat> export_formats() {
-  static const std::vector<ExportFormat> formats{{Kind::hdf5, "HDF5", {".h5", ".hdf5"}}};
+  static const std::vector<ExportFormat> formats{
+      {Kind::hdf5, "HDF5", {".h5", ".hdf5"}},
+      {Kind::ome_tiff, "OME-TIFF", {".ome.tif", ".ome.tiff", ".tif", ".tiff"}},
+      {Kind::ome_zarr, "OME-Zarr", {".ome.zarr", ".zarr"}},
+      {Kind::png, "PNG picture", {".png"}},
+      {Kind::html, "HTML report", {".html", ".htm"}}};
   return formats;
 }
 
@@ -25,9 +34,9 @@ const ExportFormat& format_of(const std::filesystem::path& destination) {
   std::vector<std::string> known;
   for (const ExportFormat& format : export_formats()) {
     if (std::ranges::count(format.extensions, extension) > 0) return format;
-    known.push_back(fmt::format("{} ({})", fmt::join(format.extensions, " or "), format.name));
+    known.push_back(fmt::format("{} ({})", format.extensions[0], format.name));
   }
-  throw Error(fmt::format("cannot write \"{}\": the extension chooses the format, so its name must end in {}",
+  throw Error(fmt::format("cannot write \"{}\": the extension chooses the format, so its name must end in one of {}",
                           destination.string(), fmt::join(known, ", ")));
 }
 
@@ -42,7 +51,22 @@ Export::Export(const std::filesystem::path& destination, const Overwrite& overwr
 }
 
 void Export::write(const ResultSource& result, const Progress& progress) {
-  write_result(std::get<OutputFile>(std::move(output_)), result, settings_.fingerprint, progress);
+  const auto file = [&] { return std::get<OutputFile>(std::move(output_)); };
+  switch (format_->kind) {
+    case Kind::hdf5:
+      return write_result(file(), result, settings_.fingerprint, progress);
+    case Kind::ome_tiff:
+      return write_ome_tiff(file(), result, settings_.compress, progress);
+    case Kind::ome_zarr:
+      return write_ome_zarr(std::get<OutputFolder>(std::move(output_)), result, settings_.compress, progress);
+    case Kind::png:
+      return write_png(file(), draw_full_picture(result, settings_), progress);
+    case Kind::html:
+      OutputFile output = file();
+      const std::string page = html_report(result, settings_.sharpen, progress);
+      output.write(0, std::as_bytes(std::span(page)));
+      return output.commit();
+  }
 }
 
 std::unique_ptr<ResultSink> Export::stream() {

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "app/pipeline/export_settings.hpp"
 #include "io/output_file.hpp"
 #include "io/output_folder.hpp"
 #include "reconstruction/core/progress.hpp"
@@ -23,14 +24,6 @@ struct ExportFormat {
 std::span<const ExportFormat> export_formats();
 /// By the extension, in any case. Throws an Error that lists the formats.
 const ExportFormat& format_of(const std::filesystem::path& destination);
-
-struct ExportSettings {
-  Quantity shown = Quantity::amplitude;  ///< by a PNG
-  std::string colour_map = "grey";       ///< of a PNG, unless it shows a colour result's amplitude
-  bool sharpen = false;                  ///< a PNG and a report's pictures; stored values are never changed
-  bool scale_bar = true;                 ///< on a PNG
-  std::string fingerprint;               ///< stored in HDF5, for `read_fingerprint`
-};
 
 /// An output of any format. Make it before a long job, so that a bad destination is told at once. It appears under its
 /// name whole or not at all.

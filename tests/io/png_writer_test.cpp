@@ -11,26 +11,33 @@ namespace fpmkit {
 namespace {
 
 /// Noise does not compress, so it also tries the bound on the encoded size.
-template <class Pixel>
-void expect_noise_survives(png_uint_32 format) {
+void expect_noise_survives(Extent extent, png_uint_32 format) {
   std::mt19937 random(1);
-  Image<Pixel> picture({131, 77});
-  for (std::byte& byte : std::as_writable_bytes(std::span(picture.pixels))) byte = std::byte(random() % 256);
+  const auto draw = [&] { return std::uint8_t(random()); };
+  Image<Rgb> picture(extent);
+  for (Rgb& pixel : picture.pixels) {
+    const std::uint8_t value = draw();
+    pixel = format == PNG_FORMAT_GRAY ? Rgb{value, value, value} : Rgb{value, draw(), draw()};
+  }
   const TemporaryFolder folder;
   write_png(OutputFile(folder / "noise.png"), picture);
 
   png_image image{.version = PNG_IMAGE_VERSION};
   ASSERT_TRUE(png_image_begin_read_from_file(&image, (folder / "noise.png").c_str()));
-  ASSERT_EQ(image.format, format);
-  Image<Pixel> decoded({int(image.height), int(image.width)});
+  ASSERT_EQ(std::exchange(image.format, PNG_FORMAT_RGB), format);
+  Image<Rgb> decoded({int(image.height), int(image.width)});
   ASSERT_TRUE(png_image_finish_read(&image, nullptr, decoded.pixels.data(), 0, nullptr));
+  EXPECT_EQ(image.warning_or_error, 0) << image.message;
   EXPECT_EQ(decoded.extent, picture.extent);
-  EXPECT_EQ(decoded.pixels, picture.pixels);
+  EXPECT_TRUE(decoded.pixels == picture.pixels);
 }
 
-TEST(PngWriter, WritesGrey) { expect_noise_survives<std::uint8_t>(PNG_FORMAT_GRAY); }
-
-TEST(PngWriter, WritesColour) { expect_noise_survives<Rgb>(PNG_FORMAT_RGB); }
+TEST(PngWriter, WritesGreyAndColourInOneStripOrSeveral) {
+  for (const Extent extent : {Extent{1, 1}, Extent{131, 77}, Extent{65, 16385}}) {
+    expect_noise_survives(extent, PNG_FORMAT_GRAY);
+    expect_noise_survives(extent, PNG_FORMAT_RGB);
+  }
+}
 
 TEST(PngWriter, RefusesAnEmptyPicture) {
   const TemporaryFolder folder;
