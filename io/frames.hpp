@@ -11,6 +11,7 @@ struct FramesInfo {
   PixelType pixel_type = PixelType::uint16;
   float saturation = std::numeric_limits<float>::infinity();  ///< as in StackInfo
   int rows_per_block = 1;
+  int columns_per_block = 0;  ///< likewise; 0 for whole rows
 };
 
 /// Pixels as a camera saved them, with nothing said of the microscope.

@@ -14,18 +14,6 @@
 namespace fpmkit {
 namespace {
 
-struct Range {
-  double least, most;
-  /// With room for a bound that was stored as float32.
-  bool contains(double value) const { return value >= least * (1 - 1e-6) && value <= most * (1 + 1e-6); }
-};
-
-// No range of lengths spans more than a factor of 1000, so that a wrong unit has one explanation.
-constexpr Range wavelengths_m{100e-9, 15e-6};
-constexpr Range camera_pixels_m{0.4e-6, 100e-6};
-constexpr Range led_heights_m{2e-3, 2};
-constexpr Range magnifications{0.01, 1000};
-constexpr Range numerical_apertures{0, 1.7};
 constexpr double max_led_offset_m = 2;
 constexpr double max_led_slope = 30;     // 88 degrees from the axis
 constexpr double min_led_spread = 1e-4;  // as an angle; far less than any objective's NA

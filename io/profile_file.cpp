@@ -7,8 +7,11 @@
 #include <algorithm>
 #include <functional>
 #include <numbers>
+#include <sstream>
 #include <utility>
 
+#include "io/pixels/raw_file.hpp"
+#include "io/setup/led_list.hpp"
 #include "reconstruction/core/error.hpp"
 #include "reconstruction/core/text.hpp"
 
@@ -16,7 +19,6 @@ namespace fpmkit {
 namespace {
 
 constexpr double mm = 1e-3, degree = std::numbers::pi / 180, percent = 1e-2;
-constexpr std::uintmax_t most_bytes = 20'000'000;
 
 /// One key: its numbers in the file's unit, and their range.
 struct Key {
@@ -152,13 +154,53 @@ void read_key(std::span<const Key> known, const std::string& table, const std::s
   throw Error(fmt::format("line {}, {}.{}: {}", node.source().begin.line, table, name, failure.what()));
 }
 
+/// As it would be typed after a flag.
+std::string statement_of(const toml::node& node) {
+  if (const toml::array* const list = node.as_array()) {
+    std::vector<std::string> parts;
+    for (const toml::node& element : *list) parts.push_back(statement_of(element));
+    return fmt::to_string(fmt::join(parts, ", "));
+  }
+  if (node.is_number()) return fmt::to_string(node.value_or(0.0));
+  if (!node.is_string()) throw Error("it must hold a number, or text in quotes");
+  return node.value_or(std::string());
+}
+
+void read_statement(const std::string& key, const toml::node& node, Setup& setup) try {
+  if (setup.contains(key)) throw Error("it is stated twice; keep one");
+  setup[key] = statement_of(node);
+  overlaid({}, setup);
+} catch (const Error& failure) {
+  throw Error(fmt::format("line {}, setup.{}: {}", node.source().begin.line, key, failure.what()));
+}
+
 }  // namespace
 
-void write_profile(OutputFile output, const Calibration& calibration) {
+std::string setup_text(const Setup& setup) {
+  std::string text = "[setup]\n";
+  const auto add = [&](std::string_view key) {
+    const auto found = setup.find(key);
+    if (found == setup.end()) return;
+    std::ostringstream quoted;
+    quoted << toml::toml_formatter(
+        toml::value<std::string>(found->second),
+        toml::format_flags::allow_multi_line_strings | toml::format_flags::allow_unicode_strings);
+    text += fmt::format("{} = {}\n", key, quoted.str());
+  };
+  add(aperture_key);
+  for (const SetupSpec& spec : setup_table()) add(spec.key);
+  return text;
+}
+
+void write_profile(OutputFile output, const Calibration& calibration, const Setup& setup) {
   std::string text = "# An fpmkit instrument profile: how the microscope differs from what its stacks state.\n";
-  for (const std::string& note : calibration.notes) text += "#   " + note + "\n";
+  for (std::string note : calibration.notes) {
+    std::ranges::replace_if(note, [](unsigned char c) { return c < ' '; }, ' ');
+    text += "#   " + note + "\n";
+  }
   text += fmt::format("# Pairs are (row, column), and ± is one standard deviation.\nformat_version = {}\n",
                       profile_format_version);
+  if (!setup.empty()) text += fmt::format("\n{}", setup_text(setup));
   std::string table;
   for (const Key& key : keys()) {
     const std::vector<double> values = key.get(calibration.profile),
@@ -173,30 +215,52 @@ void write_profile(OutputFile output, const Calibration& calibration) {
   output.commit();
 }
 
-Profile read_profile(const std::filesystem::path& path) try {
-  std::error_code problem;
-  const std::uintmax_t bytes = std::filesystem::file_size(path, problem);
-  if (problem) throw Error(problem.message() + "; give the file that fpmkit calibrate wrote");
-  if (bytes > most_bytes) throw Error("it is far too large; give the file that fpmkit calibrate wrote");
-
+ProfileFile parse_profile(std::string_view text) try {
   const std::vector<Key> known = keys();
-  Profile profile;
-  for (const toml::table file = toml::parse_file(path.string()); const auto& [table, node] : file) {
+  ProfileFile contents;
+  const auto read = [&](const std::string& table, const std::string& name, const toml::node& node) {
+    if (table == "setup" || table.empty()) return read_statement(name, node, contents.setup);
+    read_key(known, table, name, node, contents.calibration ? *contents.calibration : contents.calibration.emplace());
+  };
+  for (const toml::table file = toml::parse(text); const auto& [table, node] : file) {
     if (const toml::table* const entries = node.as_table()) {
-      for (const auto& [name, value] : *entries) read_key(known, lower_case(table), lower_case(name), value, profile);
+      for (const auto& [name, value] : *entries) read(lower_case(table), lower_case(name), value);
     } else if (lower_case(table) != "format_version") {
-      read_key(known, "", lower_case(table), node, profile);
+      read("", lower_case(table), node);
     } else if (node.value_or(0) != profile_format_version) {
       throw Error(
           fmt::format("its format_version is not {}; use a newer fpmkit, or calibrate again", profile_format_version));
     }
   }
-  return profile;
+  return contents;
 } catch (const toml::parse_error& failure) {
-  throw Error(fmt::format("cannot read the profile {}: line {} is not TOML in UTF-8 ({})", path.string(),
+  throw Error(fmt::format("line {} is not TOML in UTF-8 ({}); text and numbers with units go in quotes",
                           failure.source().begin.line, failure.description()));
+}
+
+std::optional<std::filesystem::path> name_within(const std::filesystem::path& profile,
+                                                 const std::filesystem::path& file) {
+  std::error_code unreachable;
+  const std::filesystem::path name = relative(file, absolute(profile).parent_path(), unreachable);
+  return name.empty() || *name.begin() == ".." ? std::nullopt : std::optional(name);
+}
+
+ProfileFile read_profile_file(const std::filesystem::path& path) try {
+  ProfileFile contents = parse_profile(RawFile(path).text());
+  for (auto& [key, text] : contents.setup) {
+    if (!setup_spec(key).names_file || text.empty() || (key == "leds" && is_inline_list(text))) continue;
+    text = path.parent_path() / text;
+    if (name_within(path, std::filesystem::absolute(text))) continue;
+    throw Error(
+        fmt::format("setup.{0} leads out of the profile's folder; move that file into it, or give it with --{0}", key));
+  }
+  return contents;
 } catch (const Error& failure) {
   throw Error(fmt::format("cannot read the profile {}: {}", path.string(), failure.what()));
+}
+
+Profile read_profile(const std::filesystem::path& path) {
+  return read_profile_file(path).calibration.value_or(Profile{});
 }
 
 }  // namespace fpmkit

@@ -3,12 +3,13 @@
 #include <filesystem>
 #include <memory>
 
+#include "io/setup/setup.hpp"
 #include "reconstruction/core/frame_source.hpp"
 
 namespace fpmkit {
 
-/// Opens an HDF5 stack in the exchange layout of docs/formats.md, and checks all but its pixels.
+/// Opens a stack of one colour, in any format of docs/inputs.md, and checks all but its pixels.
 /// Errors, from here and from `read`, name the file, the field and the remedy.
-std::unique_ptr<FrameSource> open_stack(const std::filesystem::path& path);
+std::unique_ptr<FrameSource> open_stack(const std::filesystem::path& path, const Setup& setup = {});
 
 }  // namespace fpmkit

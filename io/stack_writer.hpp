@@ -11,16 +11,17 @@
 
 namespace fpmkit {
 
-/// Streams frames into a file in the exchange layout of docs/formats.md.
+/// Streams frames into a file in the exchange layout of docs/inputs.md.
 class StackWriter {
  public:
-  /// For uint16 frames. The layout has one height for all LEDs. `saturation` is the level at which the camera clips.
+  /// For uint16 frames. `saturation` is the level at which the camera clips.
   StackWriter(OutputFile output, const Microscope& microscope, std::optional<std::uint16_t> saturation = {});
-  /// For the float frames of a cleaned stack.
-  StackWriter(OutputFile output, const StackInfo& cleaned);
+  /// With all that is known of one channel, or of red, green and blue. Their frames come channel by channel.
+  StackWriter(OutputFile output, std::span<const StackInfo> channels);
   ~StackWriter();
 
-  /// Writes the next frame: row-major, of the microscope's extent.
+  /// Writes the next frame: row-major, of the microscope's extent. LEDs of one group have one frame, which is due at
+  /// the first of them.
   void append(std::span<const std::uint16_t> frame);
   void append(std::span<const float> frame);
 

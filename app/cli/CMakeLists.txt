@@ -10,6 +10,7 @@ add_executable(fpmkit
   diagnosis_json.cpp
   diagnosis_text.cpp
   export_command.cpp
+  import_command.cpp
   inspect_command.cpp
   interrupts.cpp
   main.cpp

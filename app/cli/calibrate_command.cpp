@@ -33,7 +33,6 @@ class CalibrateCommand final : public Command {
  public:
   Usage usage() override {
     std::vector<Argument> arguments{
-        input_argument(job_.input),
         output_argument("PROFILE.toml", "Where to write the instrument's profile", job_.profile),
         {.names = "--plot",
          .help = "Also draw the stated against the found LEDs",
@@ -42,6 +41,7 @@ class CalibrateCommand final : public Command {
         force_argument(job_.force),
         quiet_argument(quiet_)};
     add_solver_arguments(arguments, job_.options, {"device", "na", "defocus", "denoise", "shared-memory"});
+    add_input_arguments(arguments, job_.input);
     return {"calibrate", "Find a microscope's true geometry from a stack, and write it as a profile", examples,
             arguments};
   }

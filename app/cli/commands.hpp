@@ -12,5 +12,6 @@ std::unique_ptr<Command> make_calibrate_command();
 std::unique_ptr<Command> make_inspect_command();
 std::unique_ptr<Command> make_simulate_command();
 std::unique_ptr<Command> make_denoise_command();
+std::unique_ptr<Command> make_import_command();
 
 }  // namespace fpmkit::cli

@@ -18,15 +18,16 @@ void print_summary(const DenoisingJob& job, const DenoisingSummary& summary, dou
   fmt::print("  stray light  levelled in {} of {} frames\n", summary.frames_with_stray_light, summary.frames);
   fmt::print("  filtered     {} of {} frames\n", summary.denoised_frames, summary.frames);
   if (summary.largest_drift_px > 0) fmt::print("  drift        up to {:.2f} pixels\n", summary.largest_drift_px);
+  for (const std::string& note : summary.notes) fmt::print("  input        {}\n", note);
 }
 
 class DenoiseCommand final : public Command {
  public:
   Usage usage() override {
-    std::vector<Argument> arguments{input_argument(job_.input),
-                                    output_argument("CLEAN.h5", "Where to write the cleaned stack", job_.output),
+    std::vector<Argument> arguments{output_argument("CLEAN.h5", "Where to write the cleaned stack", job_.output),
                                     force_argument(job_.force), quiet_argument(quiet_)};
     add_solver_arguments(arguments, job_.options, {"device", "na"});
+    add_input_arguments(arguments, job_.input);
     return {"denoise", "Clean a stack's frames, as reconstruct does first", examples, arguments};
   }
 

@@ -25,8 +25,9 @@ void print_report(const std::string& report) {
 class InspectCommand final : public Command {
  public:
   Usage usage() override {
-    std::vector arguments{input_argument(input_), switch_argument("--json", "Print the report as JSON", json_)};
+    std::vector arguments{switch_argument("--json", "Print the report as JSON", json_)};
     add_solver_arguments(arguments, options_, {"device", "upsample", "roi", "na", "tile", "shared-memory"});
+    add_input_arguments(arguments, input_);
     return {"inspect", "Say whether a stack can work, and what to change if not", examples, arguments};
   }
 
@@ -34,12 +35,12 @@ class InspectCommand final : public Command {
     ProgressBar bar(/*quiet=*/false);
     const Diagnosis diagnosis = inspect_file(input_, options_, bar.progress(stop));
     bar.finish();
-    print_report(json_ ? diagnosis_json(input_, diagnosis) : diagnosis_text(input_, diagnosis));
+    print_report(json_ ? diagnosis_json(input_.paths[0], diagnosis) : diagnosis_text(input_.paths[0], diagnosis));
     return diagnosis.can_work() ? 0 : exit_cannot_work;
   }
 
  private:
-  std::filesystem::path input_;
+  Input input_;
   Options options_;
   bool json_ = false;
 };

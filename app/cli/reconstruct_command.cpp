@@ -15,22 +15,18 @@ class ReconstructCommand final : public Command {
  public:
   Usage usage() override {
     std::vector<Argument> arguments{
-        input_argument(job_.input.paths.emplace_back()),
         result_argument(job_.result),
         {.names = "--preview",
          .help = "Also draw the raw frame beside the amplitude and the phase",
          .values = "FILE.png",
          .set = [this](const std::string& text) { job_.preview = text; }},
-        {.names = "--profile",
-         .help = "Take the geometry from this instrument profile, and search only for the focus",
-         .values = "FILE.toml",
-         .set = [this](const std::string& text) { job_.input.profile = text; }},
         switch_argument("--measure-resolution", "Also measure the resolution, from two independent half-solves",
                         job_.processing.measure_resolution),
         force_argument(job_.force),
         quiet_argument(quiet_)};
     add_solver_arguments(arguments, job_.processing.options);
     add_export_arguments(arguments, job_.output);
+    add_input_arguments(arguments, job_.input);
     return {"reconstruct", "Recover amplitude and phase from a stack", examples, arguments};
   }
 

@@ -5,6 +5,7 @@ fpmkit_library(pipeline
   export_file.cpp
   failure.cpp
   file_names.cpp
+  import_file.cpp
   input.cpp
   inspect_file.cpp
   preview/comparison.cpp

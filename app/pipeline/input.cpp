@@ -1,15 +1,96 @@
 #include "app/pipeline/input.hpp"
 
-#include "io/profile_file.hpp"
-#include "io/stack_reader.hpp"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "datasets/shipped_profiles.hpp"
+#include "io/channels/channels.hpp"
+#include "io/limits.hpp"
 
 namespace fpmkit {
+namespace {
 
-Capture open_input(const Input& input, const Options&, const Progress&) {
-  Capture capture{.name = input.paths.at(0).filename(), .files = input.paths};
-  for (const std::filesystem::path& path : input.paths) capture.channels.push_back(open_stack(path));
-  if (input.profile) capture.profile = read_profile(*input.profile);
-  return capture;
+namespace fs = std::filesystem;
+
+std::vector<Recording> open_all(const Input& input, const ReadRequest& request) {
+  const std::size_t count = input.paths.size() + input.arrays.size();
+  if (count != 1 && count != 3) {
+    throw Error(
+        fmt::format("{} inputs were given; give one stack or one folder of frames, or three for colour", count));
+  }
+  std::vector<Recording> recordings;
+  for (const fs::path& path : input.paths)
+    std::ranges::move(open_recordings(path, request), std::back_inserter(recordings));
+  for (const std::shared_ptr<const Frames>& array : input.arrays) {
+    const FramesInfo& info = array->info();
+    check_stack_size("frames", info.count, info.extent.rows, info.extent.columns);
+    recordings.push_back(
+        {.name = count == 1 ? "the frames" : fmt::format("array {}", recordings.size()), .frames = array});
+  }
+  return recordings;
+}
+
+/// A profile for a camera's own files also serves for stacks that were made from them, whose pixels are ready.
+std::vector<std::string> drop_what_is_applied(Setup& of_profile, const Recording& stack) {
+  if (!stack.is_exchange_stack) return {};
+  const bool was_converted = stated(of_profile, "values") || stack.mask != PixelMask{} || stack.noise_before_cleaning;
+  std::vector<std::string> dropped;
+  for (const char* key : {"values", "saturation", "dark", "flat"}) {
+    const bool has_own =
+        key == std::string_view("dark") ? bool(stack.dark) : key == std::string_view("flat") && stack.flat;
+    if ((was_converted || has_own) && of_profile.erase(key) > 0) dropped.emplace_back(key);
+  }
+  if (dropped.empty()) return {};
+  return {fmt::format("this stack holds finished intensities, so the profile's {} is not applied; a flag would be",
+                      fmt::join(dropped, " and "))};
+}
+
+}  // namespace
+
+ProfileFile open_profile(const fs::path& name) {
+  std::error_code ignored;
+  const auto& shipped = shipped_profiles();
+  // A folder of frames may well have its profile's name.
+  if (name.has_parent_path() || name.has_extension() || is_regular_file(name, ignored)) return read_profile_file(name);
+  if (const auto found = shipped.find(name.string()); found != shipped.end()) return parse_profile(found->second);
+  std::vector<std::string_view> names;
+  names.reserve(shipped.size());
+  for (const auto& [each, text] : shipped) names.push_back(each);
+  throw Error(
+      fmt::format("there is no profile {}; give a TOML file, or one of {}", name.string(), fmt::join(names, ", ")));
+}
+
+Setup stated_setup(const Input& input) {
+  return overlaid(input.profile ? open_profile(*input.profile).setup : Setup{}, input.setup);
+}
+
+std::string input_name(const Input& input) {
+  if (input.paths.empty()) return "frames";
+  const fs::path path = absolute(input.paths[0]).lexically_normal();
+  return (path.has_filename() ? path : path.parent_path()).filename();
+}
+
+Capture open_input(const Input& input, const Options& options, const Progress& progress) {
+  ProfileFile profile = input.profile ? open_profile(*input.profile) : ProfileFile{};
+  Setup given = input.setup;
+  if (options.numerical_aperture) given[aperture_key] = fmt::to_string(*options.numerical_aperture);
+  ReadRequest request{overlaid(profile.setup, given), options.memory_bytes};
+  std::vector<Recording> recordings = open_all(input, request);
+
+  std::vector<std::string> notes = drop_what_is_applied(profile.setup, recordings[0]);
+  request.setup = overlaid(profile.setup, given);
+  Channels channels = make_channels(std::move(recordings), request, input.leds, progress);
+  notes.insert(notes.end(), channels.notes.begin(), channels.notes.end());
+  if (std::error_code ignored; input.profile && is_regular_file(*input.profile, ignored))
+    channels.files.push_back(*input.profile);
+  return {.name = input_name(input),
+          .channels = {std::move_iterator(channels.stacks.begin()), std::move_iterator(channels.stacks.end())},
+          .profile = std::move(profile.calibration),
+          .files = std::move(channels.files),
+          .notes = std::move(notes),
+          .setup = std::move(channels.setup)};
 }
 
 }  // namespace fpmkit

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "io/frames.hpp"
+#include "io/profile_file.hpp"
 #include "io/setup/setup.hpp"
 #include "reconstruction/core/options.hpp"
 #include "reconstruction/core/profile.hpp"
@@ -17,7 +18,7 @@ struct Input {
   std::vector<std::shared_ptr<const Frames>> arrays;  ///< in place of paths
   std::vector<Led> leds;                              ///< in place of the setup's board
   Setup setup;
-  std::optional<std::filesystem::path> profile;
+  std::optional<std::filesystem::path> profile;  ///< a file, or the name of a shipped profile
 };
 
 /// An input that is ready to be read.
@@ -27,9 +28,19 @@ struct Capture {
   std::optional<Profile> profile;                            ///< if the profile's file holds a calibration
   std::vector<std::filesystem::path> files;                  ///< all that it reads, which no output may replace
   std::vector<std::string> notes;                            ///< what was assumed or found on the way
+  Setup setup;  ///< the profile's and the input's, with the order that was found
 };
 
-/// Throws IncompleteSetup if more must be stated. The options give the NA, and a device where frames must be examined.
+/// A file, or else the shipped profile of this name.
+ProfileFile open_profile(const std::filesystem::path& name);
+
+/// The input's setup over its profile's. No frames need exist.
+Setup stated_setup(const Input& input);
+
+/// Of its first file or folder.
+std::string input_name(const Input& input);
+
+/// Throws IncompleteSetup if more must be stated. The options give the NA, and the memory that a cache may draw on.
 Capture open_input(const Input& input, const Options& options = {}, const Progress& progress = {});
 
 }  // namespace fpmkit

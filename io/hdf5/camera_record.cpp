@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/hdf5/exchange_layout.hpp"
+#include "io/pixels/derived_frames.hpp"
 #include "reconstruction/core/error.hpp"
 
 namespace fpmkit::hdf5 {
@@ -13,27 +14,25 @@ namespace {
 /// Far beyond any camera's range, and far within a float's.
 constexpr double widest_exposure_ratio = 1e9;
 
-Image<float> read_frame(const Reader& file, const char* name, Extent stored, Orientation orientation) {
+SharedFrames read_frame(const Reader& file, const char* name, Extent stored, FrameOrientation orientation) {
   if (!file.has(name)) return {};
   const Dataset dataset = file.open(name);
   if (dataset.shape != Shape{hsize_t(stored.rows), hsize_t(stored.columns)}) {
     throw Error(fmt::format("`{}` has shape {}; store one frame of {} x {} pixels, the mean if there are several",
                             dataset.name, describe(dataset.shape), stored.rows, stored.columns));
   }
-  const std::vector<double> values = dataset.values();
-  const std::vector<float> pixels(values.begin(), values.end());
-  Image<float> frame(orientation.oriented(stored));
-  orient_pixels(orientation, PixelType::float32, frame.extent, std::as_bytes(std::span(pixels)).data(),
-                std::as_writable_bytes(std::span(frame.pixels)));
-  return frame;
+  if (!dataset.is_stored())
+    throw Error(fmt::format("`{}` was never filled; store its pixels, or remove it", dataset.name));
+  Image<float> frame(stored);
+  std::ranges::copy(dataset.values(), frame.pixels.begin());
+  return oriented(single_frame(std::move(frame)), orientation);
 }
 
 std::vector<double> read_exposures_s(const Reader& file, int frames) {
   if (!file.has(exchange::exposures)) return {};
   const Dataset dataset = file.open(exchange::exposures);
   if (std::ranges::all_of(dataset.shape, [](hsize_t side) { return side == 1; })) return {};  // the same for all
-  const auto count = hsize_t(frames);
-  if (dataset.shape != Shape{count} && dataset.shape != Shape{count, 1} && dataset.shape != Shape{1, count}) {
+  if (!dataset.is_list_of(frames)) {
     throw Error(fmt::format("`{}` has shape {}; store one time for each of the {} frames", dataset.name,
                             describe(dataset.shape), frames));
   }
@@ -48,12 +47,11 @@ std::vector<double> read_exposures_s(const Reader& file, int frames) {
 
 }  // namespace
 
-std::shared_ptr<const CameraRecord> read_camera_record(const Reader& file, int frames, Extent stored,
-                                                       Orientation orientation) {
-  CameraRecord record{read_frame(file, exchange::dark_frame, stored, orientation),
-                      read_frame(file, exchange::flat_frame, stored, orientation), read_exposures_s(file, frames)};
-  if (record.dark.pixels.empty() && record.flat.pixels.empty() && record.exposures_s.empty()) return nullptr;
-  return std::make_shared<const CameraRecord>(std::move(record));
+void read_camera_record(const Reader& file, const FramesInfo& stored, FrameOrientation orientation,
+                        Recording& recording) {
+  recording.dark = read_frame(file, exchange::dark_frame, stored.extent, orientation);
+  recording.flat = read_frame(file, exchange::flat_frame, stored.extent, orientation);
+  recording.exposures_s = read_exposures_s(file, stored.count);
 }
 
 }  // namespace fpmkit::hdf5

@@ -2,12 +2,12 @@
 
 #include "io/hdf5/reader.hpp"
 #include "io/pixels/orientation.hpp"
-#include "reconstruction/core/frame_source.hpp"
+#include "io/recording.hpp"
 
 namespace fpmkit::hdf5 {
 
-/// Null if the file has no dark frame, flat frame or exposure times. `stored` is a frame's extent before orientation.
-std::shared_ptr<const CameraRecord> read_camera_record(const Reader& file, int frames, Extent stored,
-                                                       Orientation orientation);
+/// Sets whichever of the dark frame, the flat frame and the exposure times the file has.
+void read_camera_record(const Reader& file, const FramesInfo& stored, FrameOrientation orientation,
+                        Recording& recording);
 
 }  // namespace fpmkit::hdf5

@@ -1,6 +1,6 @@
 #pragma once
 
-/// The names in a stack of the exchange layout, which docs/formats.md describes.
+/// The names in a stack of the exchange layout, which docs/inputs.md describes.
 namespace fpmkit::exchange {
 
 inline constexpr const char* frames = "ptychogram";
@@ -16,5 +16,11 @@ inline constexpr const char* dark_frame = "dark_frame";
 inline constexpr const char* flat_frame = "flat_frame";
 inline constexpr const char* exposures = "exposure_times";
 inline constexpr const char* noise_before_cleaning = "noise_before_cleaning";
+inline constexpr const char* all_leds = "led_positions";
+inline constexpr const char* led_frames = "led_frames";
+inline constexpr const char* pixel_mask = "pixel_mask";
+/// Groups that are stacks of their own. The root is then green.
+inline constexpr const char* red = "red";
+inline constexpr const char* blue = "blue";
 
 }  // namespace fpmkit::exchange

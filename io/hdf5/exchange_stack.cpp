@@ -1,97 +1,68 @@
 #include "io/hdf5/exchange_stack.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 
+#include "io/hdf5/array_file.hpp"
 #include "io/hdf5/camera_record.hpp"
 #include "io/hdf5/exchange_layout.hpp"
+#include "io/hdf5/exchange_leds.hpp"
 #include "io/limits.hpp"
-#include "io/plausibility.hpp"
-#include "reconstruction/core/error.hpp"
+#include "io/pixels/derived_frames.hpp"
+#include "io/setup/lighting.hpp"
 
 namespace fpmkit::hdf5 {
 namespace {
 
-void require_fields(const Reader& file) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> required{{
-      {exchange::frames, "frames x rows x columns"},
-      {exchange::led_positions, "LED positions, frames x 2, in metres"},
-      {exchange::wavelength, "in metres"},
-      {exchange::led_height, "the LED board's distance, in metres"},
-      {exchange::camera_pixel, "the camera's pixel, in metres"},
-      {exchange::magnification, "from specimen to camera"},
-  }};
-  std::vector<std::string> missing;
-  for (const auto& [name, meaning] : required) {
-    if (!file.has(name)) missing.push_back(fmt::format("`{}` ({})", name, meaning));
-  }
-  if (missing.empty()) return;
-  throw Error(fmt::format("missing {}; add {} at the file's root", fmt::join(missing, ", "),
-                          missing.size() == 1 ? "it as a dataset" : "them as datasets"));
-}
-
-/// A table of 2 x 2 is taken as frames x 2.
-bool has_row_per_led(const Dataset& positions) { return positions.shape[1] == 2; }
-
-void check_shapes(const Dataset& frames, const Dataset& positions) {
+SharedFrames open_layout_frames(const std::filesystem::path& path, const Reader& file, Recording& recording) {
+  Dataset frames = file.open(exchange::frames);
   const Shape& shape = frames.shape;
   if (shape.size() != 3) {
     throw Error(fmt::format("`{}` has shape {}; store it as frames x rows x columns", frames.name, describe(shape)));
   }
-  if (positions.shape.size() != 2 || std::ranges::count(positions.shape, 2) == 0) {
-    throw Error(fmt::format("`{}` has shape {}; store it as frames x 2", positions.name, describe(positions.shape)));
-  }
   check_stack_size(frames.name, shape[0], shape[1], shape[2]);
-
-  const hsize_t led_count = positions.shape[has_row_per_led(positions) ? 0 : 1];
-  if (led_count == shape[0]) return;
-  if (led_count == shape[2]) {
-    throw Error(
-        fmt::format("`{}` has shape {} but `{}` has {} LEDs, so the frames seem to be stored last; store them "
-                    "as frames x rows x columns",
-                    frames.name, describe(shape), positions.name, led_count));
+  if (recording.leds.leds.size() == shape[2]) {
+    recording.count_remark = "the frames seem to be stored last; store them as frames x rows x columns";
   }
-  throw Error(fmt::format("`{}` has {} frames but `{}` has {} LEDs; store one LED position for each frame", frames.name,
-                          shape[0], positions.name, led_count));
+  recording.frames_name = frames.name;
+  recording.is_exchange_stack = true;
+  return open_dataset_frames(path, std::move(frames));
 }
 
-std::vector<Led> read_leds(const Dataset& positions, double height_m) {
-  const std::vector<double> values = positions.values();
-  const std::size_t count = values.size() / 2;
-  std::vector<Led> leds(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    leds[i] = {
-        has_row_per_led(positions) ? Point{values[2 * i], values[2 * i + 1]} : Point{values[i], values[count + i]},
-        height_m};
-  }
-  return leds;
+SharedFrames open_other_frames(const std::filesystem::path& path, const ReadRequest& request, Recording& recording) {
+  const std::unique_ptr<ArrayFile> file = open_array_file(path);
+  const ArrayEntry& array = choose_frames(*file, request.setup, std::array<std::string_view, 1>{exchange::frames});
+  recording.frames_name = array.name;
+  if (!stated(request.setup, "dataset")) recording.notes.push_back(fmt::format("frames from `{}`", array.name));
+  return open_array_frames(*file, array, expected_frame_count(request.setup), request);
 }
 
-Microscope read_microscope(const Reader& file, const Dataset& positions, Extent frame) {
-  const auto scalar = [&](std::string_view name) { return file.open(name).scalar(); };
-  const bool states_na = file.has(exchange::numerical_aperture);
-  Microscope microscope{.optics = {.wavelength_m = scalar(exchange::wavelength),
-                                   .numerical_aperture = states_na ? scalar(exchange::numerical_aperture) : 0,
-                                   .camera_pixel_m = scalar(exchange::camera_pixel),
-                                   .magnification = scalar(exchange::magnification)},
-                        .leds = read_leds(positions, scalar(exchange::led_height)),
-                        .frame = frame};
-  check_plausible(microscope, {.wavelength = exchange::wavelength,
-                               .camera_pixel = exchange::camera_pixel,
-                               .magnification = exchange::magnification,
-                               .led_positions = exchange::led_positions,
-                               .led_height = exchange::led_height,
-                               .numerical_aperture = states_na ? exchange::numerical_aperture : ""});
-  return microscope;
+void read_geometry(const Reader& file, const Setup& setup, Recording& recording) {
+  const auto scalar = [&](std::string_view key, std::string_view name) {
+    return !stated(setup, key) && file.has(name) ? std::optional(file.open(name).scalar()) : std::nullopt;
+  };
+  const bool lists_all_leds = file.has(exchange::all_leds);
+  recording.names = {.wavelength = exchange::wavelength,
+                     .camera_pixel = exchange::camera_pixel,
+                     .magnification = exchange::magnification,
+                     .led_positions = lists_all_leds ? exchange::all_leds : exchange::led_positions,
+                     .led_height = exchange::led_height,
+                     .numerical_aperture = exchange::numerical_aperture};
+  // A colour's own wavelength tells which of three stated ones is meant.
+  if (file.has(exchange::wavelength)) recording.wavelength_m = file.open(exchange::wavelength).scalar();
+  recording.camera_pixel_m = scalar("pixel", exchange::camera_pixel);
+  recording.magnification = scalar("magnification", exchange::magnification);
+  recording.numerical_aperture = scalar(aperture_key, exchange::numerical_aperture);
+  recording.height_m = scalar("height", exchange::led_height);
+  if (!stated(setup, "board") && !stated(setup, "leds")) recording.leds = read_leds(file);
 }
 
-Orientation read_orientation(const Reader& file) {
+FrameOrientation read_orientation(const Reader& file) {
   if (!file.has(exchange::orientation)) return {};
   const double code = file.open(exchange::orientation).scalar();
-  if (code >= 0 && code <= 7 && code == std::floor(code)) return Orientation::from_code(int(code));
+  if (code >= 0 && code <= 7 && code == std::floor(code)) return FrameOrientation::from_code(int(code));
   throw Error(fmt::format("`{}` is {:g}; store a whole number from 0 to 7", exchange::orientation, code));
 }
 
@@ -110,21 +81,49 @@ std::optional<float> read_noise_before_cleaning(const Reader& file) {
       fmt::format("`{}` is {:g}; store a standard deviation in counts", exchange::noise_before_cleaning, noise));
 }
 
+PixelMask read_mask(const Reader& file) {
+  if (!file.has(exchange::pixel_mask)) return {};
+  const Dataset cell = file.open(exchange::pixel_mask);
+  PixelMask mask{0};
+  if (cell.shape == Shape{2, 2}) {
+    for (unsigned bit = 0; const double measured : cell.values()) mask.bits |= unsigned(measured != 0) << bit++;
+  }
+  if (mask.bits == 0) throw Error(fmt::format("`{}` must be 2 x 2, with 1 for each measured pixel", cell.name));
+  return mask;
+}
+
+Recording read_recording(const std::filesystem::path& path, const Reader& file, const ReadRequest& request) {
+  Recording recording;
+  read_geometry(file, request.setup, recording);
+  bool is_layout = file.has(exchange::frames);
+  // A profile that names the array of a camera's files also serves for the stacks imported from them.
+  if (const auto name = stated(request.setup, "dataset"); is_layout && name && *name != exchange::frames) {
+    is_layout = open_array_file(path)->find(*name) == nullptr;
+    if (is_layout) recording.notes.push_back(fmt::format("it has no `{}`, so `{}` is read", *name, exchange::frames));
+  }
+  const SharedFrames stored =
+      is_layout ? open_layout_frames(path, file, recording) : open_other_frames(path, request, recording);
+  const FrameOrientation orientation = read_orientation(file);
+  recording.frames = clipping_at(oriented(stored, orientation), read_saturation(file, stored->info().saturation));
+  read_camera_record(file, stored->info(), orientation, recording);
+  recording.noise_before_cleaning = read_noise_before_cleaning(file);
+  recording.mask = read_mask(file);
+  return recording;
+}
+
 }  // namespace
 
-ExchangeStack read_exchange_stack(const Reader& file) {
-  require_fields(file);
-  Dataset stored = file.open(exchange::frames);
-  const Dataset positions = file.open(exchange::led_positions);
-  check_shapes(stored, positions);
-
-  FrameDataset frames(std::move(stored));
-  const Orientation orientation = read_orientation(file);
-  Microscope microscope = read_microscope(file, positions, orientation.oriented(frames.extent));
-  const float saturation = read_saturation(file, frames.largest_value);
-  auto camera = read_camera_record(file, frames.frame_count, frames.extent, orientation);
-  return {std::move(frames), orientation,       std::move(microscope),
-          saturation,        std::move(camera), read_noise_before_cleaning(file)};
+std::vector<Recording> read_recordings(const std::filesystem::path& path, const ReadRequest& request) {
+  const Reader root(path);
+  Recording green = read_recording(path, root, request);
+  if (!green.is_exchange_stack || !root.has(exchange::red) || !root.has(exchange::blue)) return {green};
+  const auto colour = [&](const char* group) {
+    const Reader stack(path, group);
+    if (!stack.has(exchange::frames))
+      throw Error(fmt::format("`{}/{}` is missing; store that colour's frames", group, exchange::frames));
+    return read_recording(path, stack, request);
+  };
+  return {colour(exchange::red), std::move(green), colour(exchange::blue)};
 }
 
 }  // namespace fpmkit::hdf5

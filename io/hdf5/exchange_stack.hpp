@@ -1,20 +1,11 @@
 #pragma once
 
-#include "io/hdf5/frame_dataset.hpp"
-#include "io/pixels/orientation.hpp"
+#include "io/recording.hpp"
 
 namespace fpmkit::hdf5 {
 
-/// What a file in the exchange layout says, checked.
-struct ExchangeStack {
-  FrameDataset frames;
-  Orientation orientation;
-  Microscope microscope;
-  float saturation;
-  std::shared_ptr<const CameraRecord> camera;
-  std::optional<float> noise_before_cleaning;
-};
-
-ExchangeStack read_exchange_stack(const Reader& file);
+/// The frames of an HDF5 file, and whichever fields of the exchange layout it has: one recording, or red, green and
+/// blue. Errors leave naming the file to the caller.
+std::vector<Recording> read_recordings(const std::filesystem::path& path, const ReadRequest& request);
 
 }  // namespace fpmkit::hdf5

@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "io/hdf5/local_dataset.hpp"
+#include "io/limits.hpp"
 #include "reconstruction/core/error.hpp"
 #include "reconstruction/core/text.hpp"
 
@@ -24,7 +25,8 @@ Handle open_file(const std::filesystem::path& path) {
 
   const std::string cause = last_failure();
   const auto says = [&](std::string_view words) { return cause.find(words) != std::string::npos; };
-  if (says("signature not found")) throw Error("it is not an HDF5 file; save the stack as HDF5 in the exchange layout");
+  if (says("signature not found"))
+    throw Error("it is not an HDF5 file, nor MAT, TIFF, PNG or BMP; save the frames in one of these");
   if (says("truncated")) throw Error("the file is truncated; copy or save it again");
   if (says("temporarily unavailable") || says("already open for write")) {
     throw Error("another program has it open for writing, or did not close it; close it there first");
@@ -36,6 +38,19 @@ template <class Info>
 herr_t append_name(hid_t /*parent*/, const char* name, const Info* /*info*/, void* names) {
   static_cast<std::vector<std::string>*>(names)->emplace_back(name);
   return 0;
+}
+
+std::vector<std::string> names_in(hid_t group) {
+  std::vector<std::string> names;
+  check(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, append_name, &names), damaged);
+  return names;
+}
+
+/// No kind for a soft or external link, which is not followed.
+H5I_type_t kind_of(hid_t file, const std::string& path) {
+  H5L_info_t link{};
+  if (H5Lget_info(file, path.c_str(), &link, H5P_DEFAULT) < 0 || link.type != H5L_TYPE_HARD) return H5I_BADID;
+  return H5Iget_type(Handle(H5Oopen(file, path.c_str(), H5P_DEFAULT), damaged));
 }
 
 /// The exact name if it is there, else those that differ from it only in letter case.
@@ -87,33 +102,69 @@ std::vector<double> Dataset::values() const {
   return values;
 }
 
+bool Dataset::is_stored() const {
+  const Lock lock;
+  const double count = std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<double>());
+  return count <= double(max_deflate_ratio) * double(H5Dget_storage_size(handle) + 1024);
+}
+
 double Dataset::scalar() const {
   require_one_value(name, shape);
   return values()[0];
 }
 
-Reader::Reader(const std::filesystem::path& path) {
+Reader::Reader(const std::filesystem::path& path, const std::string& group) : group_(group.empty() ? "" : group + "/") {
   const Lock lock;
   file_ = open_file(path);
-  check(H5Literate(file_, H5_INDEX_NAME, H5_ITER_INC, nullptr, append_name, &names_), damaged);
-  check(H5Aiterate2(file_, H5_INDEX_NAME, H5_ITER_INC, nullptr, append_name, &attribute_names_), damaged);
+  if (!group.empty() && kind_of(file_, group) != H5I_GROUP) {
+    throw Error(fmt::format("`{}` is not a group of this file; store a whole stack in it", group));
+  }
+  const Handle root(H5Gopen2(file_, ("/" + group).c_str(), H5P_DEFAULT), damaged);
+  names_ = names_in(root);
+  check(H5Aiterate2(root, H5_INDEX_NAME, H5_ITER_INC, nullptr, append_name, &attribute_names_), damaged);
 }
 
 bool Reader::has(std::string_view name) const { return !matches(names_, name).empty(); }
 
-Dataset Reader::open(std::string_view name) const {
+Dataset Reader::open(std::string_view name) const { return open_path(group_ + only_match(names_, name)); }
+
+Dataset Reader::open_path(const std::string& path) const {
   const Lock lock;
-  Dataset dataset{.name = only_match(names_, name)};
-  dataset.handle = open_local_dataset(file_, dataset.name);
+  Dataset dataset{path, open_local_dataset(file_, path)};
   require_real_numbers(dataset.name, Handle(H5Dget_type(dataset.handle), damaged));
   dataset.shape = shape_of(Handle(H5Dget_space(dataset.handle), damaged));
   return dataset;
 }
 
+std::vector<std::string> Reader::dataset_paths() const {
+  const Lock lock;
+  std::vector<std::string> paths;
+  std::vector<std::pair<std::string, int>> groups{{"", 0}};
+  for (std::size_t next = 0; next < groups.size(); ++next) {
+    const auto [group, depth] = groups[next];
+    if (depth > max_nesting) throw Error(fmt::format("its groups nest beyond the limit of {} deep", max_nesting));
+    for (const std::string& name : names_in(Handle(H5Gopen2(file_, ("/" + group).c_str(), H5P_DEFAULT), damaged))) {
+      if (name.starts_with('#')) continue;
+      // A link is listed as a dataset, so that opening it tells where it leads.
+      if (kind_of(file_, group + name) == H5I_GROUP) {
+        groups.emplace_back(group + name + "/", depth + 1);
+      } else {
+        paths.push_back(group + name);
+      }
+      if (groups.size() + paths.size() > max_file_entries) {
+        throw Error(fmt::format("it is beyond the limit of {} arrays and groups", max_file_entries));
+      }
+    }
+  }
+  return paths;
+}
+
 std::optional<double> Reader::scalar_attribute(std::string_view name) const {
   if (matches(attribute_names_, name).empty()) return std::nullopt;
   const Lock lock;
-  const Handle attribute(H5Aopen(file_, only_match(attribute_names_, name).c_str(), H5P_DEFAULT), damaged);
+  const Handle attribute(H5Aopen_by_name(file_, ("/" + group_).c_str(), only_match(attribute_names_, name).c_str(),
+                                         H5P_DEFAULT, H5P_DEFAULT),
+                         damaged);
   require_real_numbers(name, Handle(H5Aget_type(attribute), damaged));
   require_one_value(name, shape_of(Handle(H5Aget_space(attribute), damaged)));
   double value = 0;

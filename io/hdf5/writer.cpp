@@ -98,6 +98,11 @@ void Writer::set_attribute(const std::string& path, const std::string& name, std
   set_attribute(path, name, H5T_NATIVE_INT32, &number);
 }
 
+void Writer::set_attribute(const std::string& path, const std::string& name, double number) {
+  const Lock lock;
+  set_attribute(path, name, H5T_NATIVE_DOUBLE, &number);
+}
+
 void Writer::set_attribute(const std::string& path, const std::string& name, hid_t type, const void* value) {
   const Handle object(written(H5Oopen(file_, path.c_str(), H5P_DEFAULT))), space(H5Screate(H5S_SCALAR));
   const Handle attribute(written(H5Acreate2(object, name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT)));

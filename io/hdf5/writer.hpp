@@ -56,6 +56,7 @@ class Writer {
 
   void set_attribute(const std::string& path, const std::string& name, const std::string& text);
   void set_attribute(const std::string& path, const std::string& name, std::int32_t number);
+  void set_attribute(const std::string& path, const std::string& name, double number);
 
   /// Closes the file and gives it its name.
   void commit();

@@ -12,7 +12,8 @@ constexpr int block_side = 64;
 /// Orients one block, by way of a compact copy: a frame's own rows tend to lie a power of two apart, and so evict each
 /// other from the cache when they are walked down a column.
 template <std::size_t bytes>
-void orient_block(Orientation orientation, Extent extent, Region block, const std::byte* stored, std::byte* pixels) {
+void orient_block(FrameOrientation orientation, Extent extent, Region block, const std::byte* stored,
+                  std::byte* pixels) {
   const Region source = orientation.stored(block, extent);
   const std::size_t stored_columns = orientation.transpose ? extent.rows : extent.columns;
   std::array<std::array<std::byte, block_side * bytes>, block_side> copy;
@@ -32,13 +33,13 @@ void orient_block(Orientation orientation, Extent extent, Region block, const st
 
 }  // namespace
 
-Region Orientation::stored(Region region, Extent oriented_frame) const {
+Region FrameOrientation::stored(Region region, Extent oriented_frame) const {
   if (reverse_rows) region.row = oriented_frame.rows - region.end_row();
   if (reverse_columns) region.column = oriented_frame.columns - region.end_column();
   return transpose ? Region{region.column, region.row, region.columns, region.rows} : region;
 }
 
-void orient_pixels(Orientation orientation, PixelType type, Extent oriented, const std::byte* stored,
+void orient_pixels(FrameOrientation orientation, PixelType type, Extent oriented, const std::byte* stored,
                    std::span<std::byte> pixels) {
   const auto orient = type == PixelType::uint16 ? orient_block<2> : orient_block<4>;
   for (int row = 0; row < oriented.rows; row += block_side) {
@@ -48,6 +49,15 @@ void orient_pixels(Orientation orientation, PixelType type, Extent oriented, con
       orient(orientation, oriented, block, stored, pixels.data());
     }
   }
+}
+
+void read_oriented(const Frames& stored, FrameOrientation orientation, int frame, int plane, Region region,
+                   std::span<std::byte> pixels) {
+  const FramesInfo& info = stored.info();
+  const std::size_t byte_count = region.extent().area() * pixel_bytes(info.pixel_type);
+  const auto buffer = std::make_unique_for_overwrite<std::byte[]>(byte_count);
+  stored.read(frame, plane, orientation.stored(region, orientation.oriented(info.extent)), {buffer.get(), byte_count});
+  orient_pixels(orientation, info.pixel_type, region.extent(), buffer.get(), pixels);
 }
 
 }  // namespace fpmkit

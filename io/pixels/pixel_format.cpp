@@ -11,22 +11,22 @@ namespace fpmkit {
 namespace {
 
 template <class Stored, bool swapped>
-void convert_row(const std::byte* stored, std::byte* pixels, int count) {
+void convert_row(const std::byte* __restrict stored, std::byte* __restrict pixels, int count, int step) {
   using Pixel = std::conditional_t<std::is_unsigned_v<Stored> && sizeof(Stored) <= 2, std::uint16_t, float>;
-  if constexpr (std::is_same_v<Stored, Pixel> && !swapped) {
-    std::memcpy(pixels, stored, count * sizeof(Pixel));
-  } else {
-    for (int i = 0; i < count; ++i) {
+  const auto convert = [&](auto stride) {
+    for (std::size_t i = 0; i < std::size_t(count); ++i) {
       std::array<std::byte, sizeof(Stored)> bytes;
-      std::memcpy(bytes.data(), stored + i * sizeof(Stored), sizeof(Stored));
+      std::memcpy(bytes.data(), stored + i * stride * sizeof(Stored), sizeof(Stored));
       if constexpr (swapped) std::ranges::reverse(bytes);
       const auto pixel = Pixel(std::bit_cast<Stored>(bytes));
       std::memcpy(pixels + i * sizeof(Pixel), &pixel, sizeof(Pixel));
     }
-  }
+  };
+  // A stride that the compiler knows is vectorised.
+  step == 1 ? convert(std::integral_constant<int, 1>()) : convert(step);
 }
 
-using RowConverter = void (*)(const std::byte*, std::byte*, int);
+using RowConverter = void (*)(const std::byte*, std::byte*, int, int);
 
 /// The converter for the one of these types that has the format's size.
 template <class Stored, class... Others>
@@ -47,9 +47,9 @@ RowConverter converter_for(PixelFormat format) {
 
 }  // namespace
 
-void convert_pixels(PixelFormat format, Extent extent, Rows<const std::byte> stored, Rows<std::byte> pixels) {
+void convert_pixels(PixelFormat format, Extent extent, Rows<const std::byte> stored, Rows<std::byte> pixels, int step) {
   const RowConverter convert = converter_for(format);
-  for (int row = 0; row < extent.rows; ++row) convert(stored[row], pixels[row], extent.columns);
+  for (int row = 0; row < extent.rows; ++row) convert(stored[row], pixels[row], extent.columns, step);
 }
 
 }  // namespace fpmkit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 
 #include "reconstruction/core/frame_source.hpp"
@@ -25,13 +26,20 @@ struct PixelFormat {
   PixelType pixel_type() const {
     return kind == Kind::unsigned_integer && bytes <= 2 ? PixelType::uint16 : PixelType::float32;
   }
+  /// Where an integer type clips.
+  float largest_value() const {
+    if (kind == Kind::floating) return std::numeric_limits<float>::infinity();
+    return float(std::ldexp(1.0, 8 * int(bytes) - int(kind == Kind::signed_integer)) - 1);
+  }
+  bool operator==(const PixelFormat&) const = default;
   /// True if the stored bytes are those of `pixel_type`.
   bool is_native() const {
     return !swapped && (kind == Kind::floating ? bytes == 4 : bytes == 2 && kind == Kind::unsigned_integer);
   }
 };
 
-/// Converts stored pixels to the format's pixel type. Neither side need be aligned.
-void convert_pixels(PixelFormat format, Extent extent, Rows<const std::byte> stored, Rows<std::byte> pixels);
+/// Converts every `step`th stored value to the format's pixel type. Neither side need be aligned.
+void convert_pixels(PixelFormat format, Extent extent, Rows<const std::byte> stored, Rows<std::byte> pixels,
+                    int step = 1);
 
 }  // namespace fpmkit

@@ -5,7 +5,7 @@ build_packages=(
   g++ cmake ninja-build
   libcli11-dev libdeflate-dev libeigen3-dev libfmt-dev libhdf5-dev libpng-dev libtbb-dev libtomlplusplus-dev
   nlohmann-json3-dev
-  libblosc-dev libpugixml-dev libtiff-dev
+  libblosc-dev libpugixml-dev libtiff-dev zlib1g-dev
   libgmock-dev libgtest-dev python3-venv
   libfftw3-dev # for the benchmarks only
 )

@@ -18,7 +18,7 @@ TEST(StackDamage, RefusesWhatIsNotAStackFileWithoutPrinting) {
     write_file(file.path, text);
     EXPECT_THAT(file.read_error(), says(file.path.string(), "not an HDF5 file"));
   }
-  EXPECT_THAT(error_of([&] { open_stack(file.folder.path()); }), says("it is a folder"));
+  EXPECT_THAT(error_of([&] { open_stack(file.folder.path()); }), says("not an HDF5 file"));
   ASSERT_EQ(::mkfifo((file.folder / "pipe").c_str(), 0600), 0);
   EXPECT_THAT(error_of([&] { open_stack(file.folder / "pipe"); }), says("ordinary file"));
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");

@@ -70,8 +70,6 @@ TEST_F(WrittenStack, NeedsOneWholeFrameForEachLed) {
 
 TEST_F(WrittenStack, RefusesWhatTheLayoutCannotHold) {
   const auto refusal = [&] { return error_of([&] { const StackWriter writer(OutputFile(path), microscope); }); };
-  microscope.leds[1].height_m = 0.05;
-  EXPECT_THAT(refusal(), says("different heights"));
   microscope.leds.clear();
   EXPECT_THAT(refusal(), says("empty"));
   EXPECT_THAT(folder.names(), testing::IsEmpty());

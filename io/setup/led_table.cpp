@@ -1,0 +1,141 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "io/limits.hpp"
+#include "io/setup/led_list.hpp"
+#include "io/setup/quantity.hpp"
+#include "reconstruction/core/error.hpp"
+
+namespace fpmkit {
+namespace {
+
+enum class Field { x, y, z, na_x, na_y, frame, exposure };
+
+struct Column {
+  std::size_t index = 0;
+  std::string title, unit;
+};
+
+struct Header {
+  char separator = ',';
+  std::vector<std::string> titles;
+  std::map<Field, Column> columns;
+
+  bool has(Field field) const { return columns.contains(field); }
+  bool has_positions() const { return has(Field::x) && has(Field::y); }
+};
+
+std::vector<std::string> split_cells(std::string_view line, char separator) {
+  std::vector<std::string> cells(1);
+  bool quoted = false;
+  for (const char c : line) {
+    if (c == '"') {
+      quoted = !quoted;
+    } else if (c != separator || quoted) {
+      cells.back() += c;
+    } else if (separator != ' ' || !cells.back().empty()) {
+      cells.emplace_back();
+    }
+  }
+  return cells;
+}
+
+/// Understands "x", "X (mm)", "led_x_mm", "NA x" and the like.
+void recognise(Header& header, std::size_t index) {
+  static const std::map<std::string, Field> names{
+      {"x", Field::x},         {"y", Field::y},         {"z", Field::z},           {"height", Field::z},
+      {"nax", Field::na_x},    {"xna", Field::na_x},    {"nay", Field::na_y},      {"yna", Field::na_y},
+      {"frame", Field::frame}, {"image", Field::frame}, {"pattern", Field::frame}, {"exposure", Field::exposure}};
+  std::string title;
+  for (const std::string& word : words_of(header.titles[index])) {
+    constexpr std::array fillers{"led", "position", "pos", "time", "number", "index", "no", "id"};
+    if (std::ranges::count(fillers, word) == 0) title += word;
+  }
+  for (const auto& [name, field] : names) {
+    if (!title.starts_with(name)) continue;
+    const std::string unit = title.substr(name.size());
+    if (!unit.empty() && !(field == Field::exposure ? seconds_per(unit) : metres_per(unit))) continue;
+    if (!header.columns.try_emplace(field, Column{index, header.titles[index], unit}).second) {
+      header.columns[field].index = std::string::npos;
+    }
+  }
+}
+
+std::optional<Header> find_header(std::string_view line) {
+  for (const char separator : {';', '\t', ',', '|', ' '}) {
+    Header header{separator, split_cells(line, separator)};
+    for (std::size_t i = 0; i < header.titles.size(); ++i) recognise(header, i);
+    if (header.has_positions() || (header.has(Field::na_x) && header.has(Field::na_y))) return header;
+  }
+  return std::nullopt;
+}
+
+/// In metres or seconds. A length or time with no unit is in thousandths.
+double read_cell(const Header& header, const std::vector<std::string>& cells, Field field) {
+  const Column& column = header.columns.at(field);
+  if (column.index == std::string::npos) throw Error(fmt::format("several columns mean `{}`; keep one", column.title));
+  const std::string text = column.index < cells.size() ? cells[column.index] : "";
+  if (const std::optional<Quantity> typed = scan_quantity(text)) {
+    const bool is_length = field == Field::x || field == Field::y || field == Field::z;
+    const std::string& unit = typed->unit.empty() ? column.unit : typed->unit;
+    if (!is_length && field != Field::exposure && typed->unit.empty()) return typed->number;
+    const std::optional<double> size = unit.empty() ? 1e-3 : is_length ? metres_per(unit) : seconds_per(unit);
+    if (size && (is_length || (field == Field::exposure && typed->number > 0))) return typed->number * *size;
+  }
+  throw Error(
+      fmt::format("`{}` is \"{:.40}\"; give a number, or start the line with # to skip it", column.title, text));
+}
+
+void read_row(const Header& header, const std::vector<std::string>& cells, LedList& list, std::vector<double>& frames) {
+  const auto is_blank = [](const std::string& cell) { return cell.find_first_not_of(" \t") == std::string::npos; };
+  if (cells == header.titles || std::ranges::all_of(cells, is_blank)) return;
+  if (!std::all_of(cells.begin() + std::ptrdiff_t(std::min(cells.size(), header.titles.size())), cells.end(),
+                   is_blank)) {
+    throw Error("it has more cells than the header; with decimal commas, put semicolons between the cells");
+  }
+  if (list.leds.size() == max_led_count) throw Error(fmt::format("it is beyond the limit of {} LEDs", max_led_count));
+  const auto cell = [&](Field field) { return read_cell(header, cells, field); };
+  Led& led = list.leds.emplace_back();
+  led.position_m =
+      list.holds_directions ? Point{cell(Field::na_y), cell(Field::na_x)} : Point{cell(Field::y), cell(Field::x)};
+  if (header.has(Field::z)) led.height_m = cell(Field::z);
+  if (header.has(Field::frame)) frames.push_back(cell(Field::frame));
+  if (header.has(Field::exposure)) list.exposures_s.push_back(cell(Field::exposure));
+}
+
+}  // namespace
+
+LedList parse_led_table(std::string_view text) {
+  LedList list;
+  std::vector<double> frames;
+  std::optional<Header> header;
+  for (int number = 1; !text.empty(); ++number) try {
+      const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+      text.remove_prefix(line.size());
+      text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+      // A title may mention x and y, so the last header before the first LED counts. NumPy puts a # before it.
+      const std::optional<Header> found =
+          list.leds.empty() ? find_header(line.substr(line.starts_with("# ") ? 2 : 0)) : std::nullopt;
+      if (found && !(header && line.starts_with('#'))) {
+        header = found;
+        list.holds_directions = !found->has_positions();
+      } else if (header && !line.starts_with('#')) {
+        read_row(*header, split_cells(line, header->separator), list, frames);
+      }
+    } catch (const Error& error) {
+      throw Error(fmt::format("line {}: {}", number, error.what()));
+    }
+  if (!header) throw Error("no line names the columns; add a header such as x_mm,y_mm or na_x,na_y");
+  if (list.leds.empty()) throw Error("it has a header but no LEDs; list one on each line");
+  const auto is_near_axis = [](const Led& led) { return length(led.position_m) < 1e-3; };
+  if (header->has_positions() && header->columns.at(Field::x).unit.empty() &&
+      std::ranges::all_of(list.leds, is_near_axis)) {
+    throw Error("x and y are too small for millimetres; name the columns x_m,y_m or na_x,na_y");
+  }
+  if (!frames.empty()) assign_frames(list, frames);
+  return list;
+}
+
+}  // namespace fpmkit
