@@ -27,7 +27,7 @@ Json first_object(std::string_view text) try {
 
 double number_of(const Json& value, const std::string& name) {
   if (value.is_number()) return value.get<double>();
-  const std::optional<Quantity> typed = value.is_string() ? scan_quantity(value.get<std::string>()) : std::nullopt;
+  const std::optional<TypedQuantity> typed = value.is_string() ? scan_quantity(value.get<std::string>()) : std::nullopt;
   if (typed && typed->unit.empty()) return typed->number;
   throw Error(fmt::format("LED \"{:.40}\" has a {} where a number is due", name, value.type_name()));
 }

@@ -77,7 +77,7 @@ double read_cell(const Header& header, const std::vector<std::string>& cells, Fi
   const Column& column = header.columns.at(field);
   if (column.index == std::string::npos) throw Error(fmt::format("several columns mean `{}`; keep one", column.title));
   const std::string text = column.index < cells.size() ? cells[column.index] : "";
-  if (const std::optional<Quantity> typed = scan_quantity(text)) {
+  if (const std::optional<TypedQuantity> typed = scan_quantity(text)) {
     const bool is_length = field == Field::x || field == Field::y || field == Field::z;
     const std::string& unit = typed->unit.empty() ? column.unit : typed->unit;
     if (!is_length && field != Field::exposure && typed->unit.empty()) return typed->number;

@@ -21,10 +21,10 @@ void skip(std::string_view& text, std::string_view characters) {
 }
 
 /// Takes a quantity off the front of plain text.
-std::optional<Quantity> take_quantity(std::string_view& text) {
+std::optional<TypedQuantity> take_quantity(std::string_view& text) {
   skip(text, " \t");
   if (text.starts_with('+')) text.remove_prefix(1);
-  Quantity quantity;
+  TypedQuantity quantity;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), quantity.number);
   if (error != std::errc() || !std::isfinite(quantity.number)) return std::nullopt;
   text.remove_prefix(end - text.data());
@@ -70,21 +70,21 @@ std::vector<std::string> words_of(std::string_view text) {
   return words;
 }
 
-std::optional<Quantity> scan_quantity(std::string_view text) {
+std::optional<TypedQuantity> scan_quantity(std::string_view text) {
   std::string plain = plain_text(text);
   std::ranges::replace(plain, ',', '.');
   std::string_view rest = plain;
-  const std::optional<Quantity> quantity = take_quantity(rest);
+  const std::optional<TypedQuantity> quantity = take_quantity(rest);
   return rest.empty() ? quantity : std::nullopt;
 }
 
-std::vector<Quantity> parse_quantities(std::string_view text) {
+std::vector<TypedQuantity> parse_quantities(std::string_view text) {
   const std::string plain = plain_text(text);
-  std::vector<Quantity> quantities;
+  std::vector<TypedQuantity> quantities;
   std::string_view rest = plain;
   constexpr std::string_view between = " \t\r\n,;()[]";
   for (skip(rest, between); !rest.empty(); skip(rest, between)) {
-    std::optional<Quantity> quantity = take_quantity(rest);
+    std::optional<TypedQuantity> quantity = take_quantity(rest);
     if (!quantity) throw Error("give numbers");
     quantities.push_back(std::move(*quantity));
   }

@@ -9,7 +9,7 @@
 
 namespace fpmkit {
 
-struct Quantity {
+struct TypedQuantity {
   double number = 0;
   std::string unit;  ///< in lower case, with u for µ; empty if none was typed
 };
@@ -21,10 +21,10 @@ std::string plain_text(std::string_view text);
 std::vector<std::string> words_of(std::string_view text);
 
 /// One finite number, with a decimal point or comma, and perhaps a unit.
-std::optional<Quantity> scan_quantity(std::string_view text);
+std::optional<TypedQuantity> scan_quantity(std::string_view text);
 
 /// Several, between commas, semicolons or spaces.
-std::vector<Quantity> parse_quantities(std::string_view text);
+std::vector<TypedQuantity> parse_quantities(std::string_view text);
 
 /// The size of a unit, if it is one of length, or of time.
 std::optional<double> metres_per(std::string_view unit);
