@@ -5,6 +5,12 @@ option(FPMKIT_CUDA "Build the CUDA back end where a CUDA toolkit is found" ON)
 option(FPMKIT_TESTS "Build the tests" ON)
 option(FPMKIT_BENCHMARKS "Build fpmkit-bench" ON)
 option(FPMKIT_WERROR "Treat compiler warnings as errors" OFF)
+option(FPMKIT_PYTHON "Build the Python module where FPMKIT_TEST_PYTHON has nanobind" ON)
+set(FPMKIT_TEST_PYTHON "${PROJECT_SOURCE_DIR}/build/venv/bin/python" CACHE FILEPATH
+  "A Python with tests/requirements.txt, as scripts/test makes it; the pytest folders skip without it")
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set(FPMKIT_PYTHON OFF) # Python could not load it
+endif()
 
 include(cmake/Toolchain.cmake)
 include(cmake/Cuda.cmake)

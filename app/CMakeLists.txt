@@ -1,2 +1,3 @@
 add_subdirectory(pipeline)
 add_subdirectory(cli)
+add_subdirectory(python)

@@ -19,9 +19,6 @@ function(fpmkit_test name)
     PROPERTIES ENVIRONMENT "FPMKIT_DATA_DIR=${FPMKIT_DATA_DIR}")
 endfunction()
 
-set(FPMKIT_TEST_PYTHON "${PROJECT_SOURCE_DIR}/build/venv/bin/python" CACHE FILEPATH
-  "A Python with tests/requirements.txt, as scripts/test makes it; the pytest folders skip without it")
-
 # One test, pytest.<folder>, for a folder of pytest files. Further arguments are NAME=VALUE for its environment.
 function(fpmkit_pytest folder)
   add_test(NAME pytest.${folder} COMMAND sh -c "test -x \"$0\" || exit 77; exec \"$0\" \"$@\""
@@ -40,3 +37,6 @@ add_subdirectory(packaging)
 add_subdirectory(calibration)
 add_subdirectory(app)
 add_subdirectory(datasets)
+if(FPMKIT_PYTHON)
+  fpmkit_pytest(python PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endif()

@@ -7,8 +7,6 @@ add_executable(fpmkit
   command_line.cpp
   completion.cpp
   denoise_command.cpp
-  diagnosis_json.cpp
-  diagnosis_text.cpp
   export_command.cpp
   import_command.cpp
   inspect_command.cpp
@@ -22,5 +20,5 @@ add_executable(fpmkit
 )
 target_link_libraries(fpmkit PRIVATE fpmkit::pipeline CLI11::CLI11 nlohmann_json::nlohmann_json)
 fpmkit_precompile(fpmkit common)
-# Optimising these libraries would take long and gain nothing.
-set_source_files_properties(command_line.cpp diagnosis_json.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+# Optimising this library would take long and gain nothing.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)

@@ -4,8 +4,8 @@
 
 #include "app/cli/arguments.hpp"
 #include "app/cli/commands.hpp"
-#include "app/cli/diagnosis_report.hpp"
 #include "app/cli/progress_bar.hpp"
+#include "app/pipeline/diagnosis_report.hpp"
 #include "app/pipeline/inspect_file.hpp"
 
 namespace fpmkit::cli {

@@ -1,7 +1,11 @@
+find_package(nlohmann_json 3.10 REQUIRED)
+
 fpmkit_library(pipeline
   calibrate_file.cpp
   choose_backend.cpp
   denoise_file.cpp
+  diagnosis_json.cpp
+  diagnosis_text.cpp
   export_file.cpp
   failure.cpp
   file_names.cpp
@@ -18,8 +22,11 @@ fpmkit_library(pipeline
   report/charts.cpp
   report/html_report.cpp
   report/markup.cpp
+  setting.cpp
   simulate_file.cpp
   simulation_table.cpp
   summary.cpp
 )
 target_link_libraries(fpmkit_pipeline PUBLIC fpmkit::calibration fpmkit::datasets fpmkit::io PRIVATE fpmkit::gpu)
+target_link_libraries(fpmkit_pipeline PRIVATE nlohmann_json::nlohmann_json)
+set_source_files_properties(diagnosis_json.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)

@@ -29,6 +29,9 @@ struct Unit {
   double size = 1;  ///< in the unit of the variable
 };
 
+/// Turns lengths in any unit into bare numbers in this one, if it is a length. Any other text stays as it is.
+std::string lengths_in(Unit unit, const std::string& text);
+
 /// A variable that a user sets by typing, from which a flag or a keyword is made.
 struct Setting {
   std::string key;  ///< the flag, less its dashes
@@ -58,7 +61,7 @@ Setting number_setting(const std::string& key, const std::string& placeholder, s
                                 : (std::is_integral_v<T> && ...) ? "a whole number"
                                                                  : "a number";
   const auto set = [=, &values...](const std::string& text) {
-    const std::vector<std::string> parts = split_value(text);
+    const std::vector<std::string> parts = split_value(lengths_in(unit, text));
     auto part = parts.begin();
     if (parts.size() == sizeof...(T) && (parse_number(*part++, unit, values) && ...)) return;
     throw Error(fmt::format("{} cannot be \"{}\"; give {}{}{}", key, text, kind,

@@ -6,7 +6,7 @@
 
 #include "calibration/diagnosis.hpp"
 
-namespace fpmkit::cli {
+namespace fpmkit {
 
 inline std::string_view severity_name(Severity severity) {
   constexpr std::array names{"ok", "note", "warning", "fatal"};
@@ -17,4 +17,4 @@ std::string diagnosis_text(const std::filesystem::path& input, const Diagnosis& 
 /// Lengths are in metres. What could not be found out is null.
 std::string diagnosis_json(const std::filesystem::path& input, const Diagnosis& diagnosis);
 
-}  // namespace fpmkit::cli
+}  // namespace fpmkit

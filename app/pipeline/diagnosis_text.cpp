@@ -3,9 +3,9 @@
 #include <sstream>
 #include <utility>
 
-#include "app/cli/diagnosis_report.hpp"
+#include "app/pipeline/diagnosis_report.hpp"
 
-namespace fpmkit::cli {
+namespace fpmkit {
 namespace {
 
 constexpr std::size_t line_width = 100, severity_width = 9, topic_width = 14;
@@ -49,4 +49,4 @@ std::string diagnosis_text(const std::filesystem::path& input, const Diagnosis& 
   return fmt::format("{}\n{}\n", text, verdict_sentence(diagnosis.verdict()));
 }
 
-}  // namespace fpmkit::cli
+}  // namespace fpmkit

@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
-#include "app/cli/diagnosis_report.hpp"
+#include "app/pipeline/diagnosis_report.hpp"
 
-namespace fpmkit::cli {
+namespace fpmkit {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -69,4 +69,4 @@ std::string diagnosis_json(const std::filesystem::path& input, const Diagnosis& 
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-}  // namespace fpmkit::cli
+}  // namespace fpmkit

@@ -1,0 +1,105 @@
+#include "app/pipeline/choose_backend.hpp"
+#include "app/python/bindings.hpp"
+#include "app/python/conversions.hpp"
+#include "app/python/job.hpp"
+#include "datasets/simulator.hpp"
+#include "io/setup/led_list.hpp"
+
+namespace fpmkit::python {
+namespace {
+
+SimulationJob make_job(const nb::dict& typed) {
+  SimulationJob job;
+  apply_statements(to_statements(typed), simulation_keywords(job));
+  return job;
+}
+
+/// LEDs that were lit together give their frame once.
+std::vector<std::uint16_t> render(const Simulation& simulation, const Progress& progress) {
+  const Microscope& microscope = simulation.info().microscope;
+  const std::vector<int> frame_of_led = frames_of(microscope.leds);
+  const int count = count_frames(microscope.leds);
+  const std::size_t area = microscope.frame.area();
+  std::vector<std::uint16_t> pixels(count * area);
+  for (int frame = 0; frame < count; ++frame) {
+    progress.update("simulating", double(frame) / count);
+    const auto led = int(std::ranges::find(frame_of_led, frame) - frame_of_led.begin());
+    simulation.read(led, whole(microscope.frame),
+                    std::as_writable_bytes(std::span(pixels).subspan(frame * area, area)));
+  }
+  progress.update("simulating", 1);
+  return pixels;
+}
+
+/// As the keyword `leds` takes them.
+nb::object led_table(const std::vector<Led>& leds) {
+  const std::vector<int> frames = frames_of(leds);
+  const bool is_multiplexed = count_frames(leds) < std::ssize(leds);
+  std::vector<double> values;
+  for (std::size_t i = 0; i < leds.size(); ++i) {
+    values.insert(values.end(), {leds[i].position_m.row, leds[i].position_m.column, leds[i].height_m});
+    if (is_multiplexed) values.push_back(frames[i]);
+  }
+  return to_array(std::move(values), {leds.size(), is_multiplexed ? 4U : 3U});
+}
+
+nb::dict describe(const StackInfo& stack) {
+  const Optics& optics = stack.microscope.optics;
+  nb::dict setup;
+  setup["wavelength"] = optics.wavelength_m;
+  setup["pixel"] = optics.camera_pixel_m;
+  setup["magnification"] = optics.magnification;
+  setup["na"] = optics.numerical_aperture;
+  setup["saturation"] = stack.saturation;
+  setup["leds"] = led_table(stack.microscope.leds);
+  return setup;
+}
+
+/// By the fields of the package's Truth.
+nb::dict describe(const Truth& truth) {
+  std::vector<Point> directions(truth.microscope.leds.size());
+  std::ranges::transform(truth.microscope.leds, directions.begin(), [](const Led& led) { return led.direction(); });
+  nb::dict fields;
+  fields["amplitude"] = to_array(truth.amplitude);
+  fields["phase"] = to_array(truth.phase_rad);
+  fields["pixel_size"] = truth.pixel_m;
+  fields["leds"] = led_table(truth.microscope.leds);
+  fields["illumination_na"] = to_array(directions);
+  fields["brightness"] = to_array(truth.brightness);
+  fields["zernike"] = to_array(truth.zernike_rad);
+  fields["defocus"] = truth.defocus_m;
+  return fields;
+}
+
+nb::tuple simulate(const nb::dict& typed, const Callback& callback) {
+  const SimulationJob job = make_job(typed);
+  std::vector<std::uint16_t> pixels;
+  StackInfo stack;
+  Truth truth;
+  run_job(callback, [&](const Progress& progress) {
+    const std::unique_ptr<Backend> backend = choose_backend(job.options);
+    const Simulation simulation(job.settings, *backend);
+    pixels = render(simulation, progress);
+    stack = simulation.info();
+    truth = simulation.truth();
+  });
+  const Extent frame = stack.microscope.frame;
+  const std::vector shape{pixels.size() / frame.area(), std::size_t(frame.rows), std::size_t(frame.columns)};
+  return nb::make_tuple(to_array(std::move(pixels), shape), describe(stack), describe(truth));
+}
+
+void simulate_to_file(const nb::dict& typed, const std::filesystem::path& path, bool force, const Callback& callback) {
+  SimulationJob job = make_job(typed);
+  job.stack = path;
+  job.force = force;
+  run_job(callback, [&](const Progress& progress) { simulate_file(job, progress); });
+}
+
+}  // namespace
+
+void bind_simulation(nb::module_& module) {
+  module.def("simulate", simulate);
+  module.def("simulate_file", simulate_to_file);
+}
+
+}  // namespace fpmkit::python
