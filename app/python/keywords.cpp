@@ -1,7 +1,6 @@
 #include "app/python/keywords.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "app/pipeline/simulation_table.hpp"
 #include "io/setup/quantity.hpp"
@@ -36,14 +35,15 @@ Keyword keyword_for(const SetupSpec& spec, Setup& setup) {
           }};
 }
 
+std::string hint_for(const Setting& setting) {
+  const std::string& usual = setting.default_value;
+  if (usual.empty() || setting.values.find('|') != std::string::npos) return setting.values;
+  if (setting.unit.symbol.empty() || usual.starts_with("by ")) return "default: " + usual;
+  return fmt::format("default: {} {}", usual, setting.unit.symbol);
+}
+
 Keyword keyword_for(const Setting& setting) {
-  if (!setting.values.empty()) {
-    const bool has_unit = !setting.default_value.empty() && std::isdigit(setting.default_value[0]) != 0;
-    const std::string hint = fmt::format("{}{}{}", setting.default_value.empty() ? "" : "by default ",
-                                         setting.default_value, has_unit ? setting.unit.symbol : "");
-    const bool is_choice = setting.values.find('|') != std::string::npos;
-    return {setting.key, setting.help, is_choice ? setting.values : hint, {setting.unit}, setting.set};
-  }
+  if (!setting.values.empty()) return {setting.key, setting.help, hint_for(setting), {setting.unit}, setting.set};
   return {setting.key, setting.help, "off|on", {Unit{}}, [setting](const std::string& text) {
             if (text != "on" && text != "off")
               throw Error(fmt::format("{} cannot be \"{}\"; give True or False", setting.key, text));
