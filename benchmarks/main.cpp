@@ -35,6 +35,7 @@ std::unique_ptr<Backend> find_gpu() {
 void run(const std::set<std::string>& suites, const SimulationSettings& job, const MicroscopeDraw& draw) {
   if (suites.contains("update")) benchmark_cpu_update();
   if (suites.contains("front-end")) benchmark_cpu_front_end();
+  if (suites.contains("outputs")) benchmark_outputs(ScratchFolder().path, {4 * job.frame.rows, 4 * job.frame.columns});
   if (suites == std::set<std::string>{"update"}) return;
   std::unique_ptr<Backend> backend = find_gpu();
   const bool has_gpu = backend != nullptr;
@@ -69,7 +70,7 @@ void run(const std::set<std::string>& suites, const SimulationSettings& job, con
 
 int parse_and_run(int argc, char** argv) {
   const std::vector<std::string> all{"update", "convolution", "front-end", "fft",         "model",      "jetson",
-                                     "solve",  "calibration", "process",   "cpu-process", "microscopes"};
+                                     "solve",  "calibration", "process",   "cpu-process", "microscopes", "outputs"};
   std::vector<std::string> suites{"update", "convolution", "front-end",   "fft",    "model",
                                   "jetson", "solve",       "calibration", "process"};
   SimulationSettings job = reference_job();

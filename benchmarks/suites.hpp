@@ -32,6 +32,9 @@ void benchmark_solve(const std::filesystem::path& stack, bool is_reference_job);
 /// The time and peak memory of `fpmkit reconstruct`, from file to file.
 void benchmark_whole_process(const std::filesystem::path& stack, const char* device, bool is_reference_job);
 
+/// Each output format, beside a plain write of as many bytes.
+void benchmark_outputs(const std::filesystem::path& folder, Extent extent);
+
 /// Calibration and focusing alone.
 void benchmark_calibration_time(const std::filesystem::path& stack, Backend& backend, bool is_reference_job);
 

@@ -7,6 +7,7 @@ fpmkit_test(app
     calibrate_test.cpp
     command_line_test.cpp
     denoise_test.cpp
+    export_test.cpp
     inspect_test.cpp
     preview_test.cpp
     program.cpp

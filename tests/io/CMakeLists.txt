@@ -6,10 +6,12 @@ fpmkit_test(io
   SOURCES
     camera_record_test.cpp
     chunk_cache_test.cpp
+    colour_map_test.cpp
     output_file_test.cpp
     plausibility_test.cpp
     png_writer_test.cpp
     profile_file_test.cpp
+    result_reader_test.cpp
     result_writer_test.cpp
     stack_damage_test.cpp
     stack_fields_test.cpp

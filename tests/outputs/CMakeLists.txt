@@ -1,0 +1,1 @@
+fpmkit_pytest(outputs)
