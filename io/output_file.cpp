@@ -62,7 +62,7 @@ OutputFile::OutputFile(fs::path destination, Overwrite overwrite)
     : destination_(std::move(destination)), overwrite_(std::move(overwrite)) {
   if (destination_.empty()) throw Error("the output's name is empty; give a file name");
   check_destination();
-  if (!destination_.has_filename()) fail("it ends in a slash, as a folder does; give a file name");
+  if (!destination_.has_filename()) fail("it ends in a slash, and that folder does not exist; give a file name");
   create();
 }
 
