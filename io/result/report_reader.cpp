@@ -90,6 +90,7 @@ void read_tiles(const StoredGroup& root, Report& report) {
   const std::vector<float> defocus_m = group.array<float>("defocus", grid).values;
   const StoredValues zernike = group.array<float>("zernike", {grid[0], grid[1], any});
   const StoredValues pupils = root.array<Complex>("pupils", {grid[0], grid[1], any, any});
+  if (pupils.shape[2] != pupils.shape[3]) throw Error("`pupils` are not square; reconstruct the stack again");
 
   report.tile_grid = {int(grid[0]), int(grid[1])};
   report.tiles.resize(sweeps.size());

@@ -24,6 +24,7 @@ def test_a_result_that_was_compressed_afterwards_opens(fpmkit, make_result, tmp_
         ("pixel_size", "small", "`/pixel_size`"),
         ("residual_per_led", np.zeros(24), "`/residual_per_led` has shape (24,)"),
         ("tiles/centre", np.zeros((9, 9, 2)), "`/tiles/centre`"),
+        ("pupils", np.zeros((1, 1, 1, 9), "F"), "not square"),
         ("raw_frame", (1 << 20, 1 << 20), "more than the file can hold"),
         ("amplitude", h5py.ExternalLink("other.h5", "amplitude"), "external link"),
         ("optics", h5py.ExternalLink("other.h5", "optics"), "not followed"),
