@@ -69,7 +69,7 @@ void run(const std::set<std::string>& suites, const SimulationSettings& job, con
 }
 
 int parse_and_run(int argc, char** argv) {
-  const std::vector<std::string> all{"update", "convolution", "front-end", "fft",         "model",      "jetson",
+  const std::vector<std::string> all{"update", "convolution", "front-end", "fft",         "model",       "jetson",
                                      "solve",  "calibration", "process",   "cpu-process", "microscopes", "outputs"};
   std::vector<std::string> suites{"update", "convolution", "front-end",   "fft",    "model",
                                   "jetson", "solve",       "calibration", "process"};

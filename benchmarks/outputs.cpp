@@ -83,8 +83,9 @@ void benchmark_outputs(const fs::path& folder, Extent extent) {
       const std::uint64_t byte_count = bytes_under(path);
       remove_all(path);
       const double plain_seconds = seconds_to_make(plain, [&] { write_plainly(plain, byte_count); });
-      print_figure(fmt::format("{}{}, {:.0f} MB", format.name, compress ? "" : " uncompressed", 1e-6 * double(byte_count)),
-                   seconds, "s");
+      print_figure(
+          fmt::format("{}{}, {:.0f} MB", format.name, compress ? "" : " uncompressed", 1e-6 * double(byte_count)),
+          seconds, "s");
       print_figure("  over the plain write", seconds / plain_seconds, "x");
     }
   }

@@ -40,7 +40,8 @@ std::string explain(int code) {
 fs::path temporary_beside(const fs::path& destination) {
   // Not made from the destination's name, which may already be as long as a name can be.
   std::random_device random;
-  return without_last_slash(destination).parent_path() / fmt::format(".fpmkit-{:08x}{:08x}.partial", random(), random());
+  return without_last_slash(destination).parent_path() /
+         fmt::format(".fpmkit-{:08x}{:08x}.partial", random(), random());
 }
 
 void fail_to_write(const fs::path& destination, std::string_view cause) {

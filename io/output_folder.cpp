@@ -25,7 +25,8 @@ void require_only_zarr(const fs::path& folder) {
     if (is_zarr_node(folder) && (name == "zarr.json" || is_zarr_node(entry))) continue;
     if (is_zarr_node(folder) && name.starts_with('.') && !is_directory(entry, error)) continue;
     fail_to_write(folder, fmt::format("it holds {}, which is not part of a Zarr store, so it is never replaced; choose "
-                                      "another name", name));
+                                      "another name",
+                                      name));
   }
   if (error) fail_to_write(folder, error.value());
 }

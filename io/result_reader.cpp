@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "io/result/layout.hpp"
 #include "io/result/report_reader.hpp"
 #include "reconstruction/core/error.hpp"
@@ -31,8 +33,9 @@ class StoredPixels {
     const hdf5::Shape& shape = dataset_.shape;
     const bool is_picture = shape.size() == 2 || (shape.size() == 3 && shape[0] == colour_names.size());
     if (!is_picture || std::ranges::min(shape) == 0 || std::ranges::max(shape) > max_result_side) {
-      throw Error(fmt::format("`{}` has shape {}; a result has (rows, columns) or (3, rows, columns), of 1 to {} a side",
-                              dataset_.name, hdf5::describe(shape), max_result_side));
+      throw Error(
+          fmt::format("`{}` has shape {}; a result has (rows, columns) or (3, rows, columns), of 1 to {} a side",
+                      dataset_.name, hdf5::describe(shape), max_result_side));
     }
     const hdf5::Lock lock;
     const Handle type(H5Dget_type(dataset_.handle), damaged);

@@ -16,14 +16,16 @@ constexpr double half_turn = std::numbers::pi;
 
 std::uint8_t srgb_value(double light) {
   light = std::clamp(light, 0.0, 1.0);
-  return std::uint8_t(std::lround(255 * (light < 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055)));
+  return std::uint8_t(
+      std::lround(255 * (light < 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055)));
 }
 
 /// From the polar form of Oklab (Ottosson, 2020), in which equal steps look equal. What sRGB cannot show loses chroma.
 Rgb from_oklch(double lightness, double chroma, double hue_degrees) {
   const auto cube = [](double x) { return x * x * x; };
   for (;; chroma *= 0.99) {
-    const double a = chroma * std::cos(hue_degrees * half_turn / 180), b = chroma * std::sin(hue_degrees * half_turn / 180);
+    const double a = chroma * std::cos(hue_degrees * half_turn / 180),
+                 b = chroma * std::sin(hue_degrees * half_turn / 180);
     const double l = cube(lightness + 0.3963377774 * a + 0.2158037573 * b);
     const double m = cube(lightness - 0.1055613458 * a - 0.0638541728 * b);
     const double s = cube(lightness - 0.0894841775 * a - 1.2914855480 * b);

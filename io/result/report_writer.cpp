@@ -66,7 +66,8 @@ void write_calibration(hdf5::Writer& file, const std::string& group, const Calib
   const auto [transposed, rows_reversed, columns_reversed] = profile.orientation;
   file.add_array(group + "/orientation", std::vector<std::int32_t>{transposed, rows_reversed, columns_reversed}, {3});
   file.add_scalar(group + "/response_exponent", profile.response_exponent);
-  if (!profile.brightness.empty()) file.add_array(group + "/brightness", profile.brightness, {profile.brightness.size()});
+  if (!profile.brightness.empty())
+    file.add_array(group + "/brightness", profile.brightness, {profile.brightness.size()});
   if (!profile.led_offsets_m.empty()) write_points(file, group + "/led_offsets", profile.led_offsets_m, "m");
 
   std::vector<float> terms_rad;
@@ -81,7 +82,8 @@ void write_evidence(hdf5::Writer& file, const std::string& at, const Evidence& e
   if (!evidence.stated_illumination_na.empty())
     write_points(file, at + "stated_illumination_na", evidence.stated_illumination_na);
   if (const Image<float>& frame = evidence.raw_frame; !frame.pixels.empty())
-    file.add_array(at + "raw_frame", frame.pixels, {hsize_t(frame.extent.rows), hsize_t(frame.extent.columns)}, "counts");
+    file.add_array(at + "raw_frame", frame.pixels, {hsize_t(frame.extent.rows), hsize_t(frame.extent.columns)},
+                   "counts");
   if (const std::optional<ColourMatch>& match = evidence.colour) {
     file.add_array(at + "colour_shift", std::vector{match->shift_px.row, match->shift_px.column}, {2}, "pixels");
     file.add_scalar(at + "colour_gain", match->gain);

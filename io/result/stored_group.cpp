@@ -79,14 +79,16 @@ StoredValues<T> StoredGroup::array(const std::string& name, const hdf5::Shape& s
   const hdf5::Lock lock;
   const hdf5::Dataset stored = dataset(name);
   const auto fits = [](hsize_t length, hsize_t wanted) { return wanted == any ? length <= INT_MAX : length == wanted; };
-  if (!std::ranges::equal(stored.shape, shape, fits) || element_count(stored.shape) * sizeof(T) > max_report_array_bytes) {
+  if (!std::ranges::equal(stored.shape, shape, fits) ||
+      element_count(stored.shape) * sizeof(T) > max_report_array_bytes) {
     throw Error(fmt::format("`{}` has shape {}, which does not fit the rest of the result; reconstruct the stack again",
                             stored.name, hdf5::describe(stored.shape)));
   }
   StoredValues<T> array{stored.shape, std::vector<T>(std::size_t(element_count(stored.shape)))};
   if (array.values.empty()) return array;
-  check(H5Dread(stored.handle, hdf5::type_of(hdf5::element_of(T{})), H5S_ALL, H5S_ALL, H5P_DEFAULT, array.values.data()),
-        fmt::format("cannot read `{}` as numbers: {}", stored.name, damaged));
+  check(
+      H5Dread(stored.handle, hdf5::type_of(hdf5::element_of(T{})), H5S_ALL, H5S_ALL, H5P_DEFAULT, array.values.data()),
+      fmt::format("cannot read `{}` as numbers: {}", stored.name, damaged));
   return array;
 }
 

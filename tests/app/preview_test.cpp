@@ -26,7 +26,8 @@ void paint(Image<float>& image, Value value) {
 
 /// The grey level at a share of the picture's height, and of one of its three panels' width.
 int grey(const Picture& picture, double down, int panel, double across, int further_px = 0) {
-  return picture(int(down * picture.extent.rows), int((panel + across) / 3 * picture.extent.columns) + further_px).green;
+  return picture(int(down * picture.extent.rows), int((panel + across) / 3 * picture.extent.columns) + further_px)
+      .green;
 }
 
 TEST(Preview, ShowsTheAxialFrameTheAmplitudeAndThePhase) {
@@ -93,8 +94,9 @@ TEST(Preview, ShowsAColourResultAsTheEyeWouldSeeIt) {
   const Picture picture = draw_comparison(Colours());
   const auto [rows, columns] = picture.extent;
   EXPECT_EQ(picture(rows / 4, columns / 2), (Rgb{255, 255, 255}));
-  EXPECT_NEAR(picture(rows * 3 / 4, columns / 2).green, 188, 1) << "sRGB's value for half of the light";
-  EXPECT_EQ(picture(rows * 3 / 4, columns / 2).blue, 0);
+  const Rgb stain = picture(rows * 3 / 4, columns / 2);
+  EXPECT_NEAR(stain.green, 188, 1) << "sRGB's value for half of the light";
+  EXPECT_EQ(stain.blue, 0);
 }
 
 }  // namespace

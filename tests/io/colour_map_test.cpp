@@ -7,7 +7,9 @@ namespace {
 
 /// CIE L*, which the maps were not built from.
 double lightness(Rgb colour) {
-  const auto light = [](int value) { return value <= 10 ? value / 3294.6 : std::pow((value / 255.0 + 0.055) / 1.055, 2.4); };
+  const auto light = [](int value) {
+    return value <= 10 ? value / 3294.6 : std::pow((value / 255.0 + 0.055) / 1.055, 2.4);
+  };
   const double luminance = 0.2126 * light(colour.red) + 0.7152 * light(colour.green) + 0.0722 * light(colour.blue);
   return luminance > 0.008856 ? 116 * std::cbrt(luminance) - 16 : 903.3 * luminance;
 }

@@ -9,7 +9,7 @@ import h5py
 import numpy as np
 import pytest
 
-NAME = "Côte d'Azur <b>5 µm & \"more\" <!--.h5"
+NAME = 'Côte d\'Azur <b>5 µm & "more" <!--.h5'
 PIXEL_M = 0.40625e-6
 
 

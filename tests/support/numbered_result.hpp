@@ -18,7 +18,8 @@ class NumberedResult final : public ResultSource {
                             .sign_is_settled = true,
                             .notes = {"one", "<two>"}};
     calibration.profile.pupil.coefficients[2].phase_rad[4] = 0.25f;
-    const Evidence evidence{calibration, 1.2e-6, "é & <a>", {{0, 0}, {0.1, 0.2}}, Image<float>({2, 3}, 7), ColourMatch{{0.5, -2}, 1.5}};
+    const Evidence evidence{
+        calibration, 1.2e-6, "é & <a>", {{0, 0}, {0.1, 0.2}}, Image<float>({2, 3}, 7), ColourMatch{{0.5, -2}, 1.5}};
     reports_.resize(channels);
     for (int channel = 0; channel < channels; ++channel) {
       reports_[channel] = {.settings = {.iterations = 7, .roi = Region{1, 2, 3, 4}, .leave_out = {0, 5}},

@@ -30,7 +30,8 @@ Extent text_extent(std::string_view text, int dot_px) {
 
 void fill(Image<Rgb>& picture, Region region, Rgb ink) {
   for (int row = std::max(region.row, 0); row < std::min(region.end_row(), picture.extent.rows); ++row) {
-    for (int column = std::max(region.column, 0); column < std::min(region.end_column(), picture.extent.columns); ++column)
+    for (int column = std::max(region.column, 0); column < std::min(region.end_column(), picture.extent.columns);
+         ++column)
       picture(row, column) = ink;
   }
 }

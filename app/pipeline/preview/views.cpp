@@ -30,7 +30,8 @@ Image<float> thumbnail(const ResultSource& result, Quantity quantity, int channe
       const int from = region.row + spread(row * taps + tap, samples.rows, region.rows);
       result.read(quantity, channel, {from, region.column, 1, region.columns}, line);
       for (int i = 0; i < samples.columns; ++i) {
-        if (const float value = line[columns[i]]; std::isfinite(value)) means(row, i / taps) += value / float(taps * taps);
+        if (const float value = line[columns[i]]; std::isfinite(value))
+          means(row, i / taps) += value / float(taps * taps);
       }
     }
   });

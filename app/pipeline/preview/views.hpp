@@ -10,7 +10,8 @@ struct View {
   Extent panel;
 };
 
-/// The whole field; and, if that is too large to show pixel for pixel, its centre, where the gain in resolution is seen.
+/// The whole field; and, if that is too large to show pixel for pixel, its centre, where the gain in resolution is
+/// seen.
 std::vector<View> choose_views(Extent result);
 
 /// What a view shows, ready to be laid out.
