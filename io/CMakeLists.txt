@@ -2,6 +2,9 @@ find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 find_package(PNG REQUIRED)
 find_package(tomlplusplus 3 REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
+find_library(FPMKIT_BLOSC_LIBRARY blosc REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 # libdeflate ships a CMake package only from 1.15 on.
 find_library(FPMKIT_DEFLATE_LIBRARY deflate REQUIRED)
@@ -75,15 +78,7 @@ fpmkit_library(io
   stack_writer.cpp
 )
 target_link_libraries(fpmkit_io PUBLIC fpmkit::reconstruction PRIVATE HDF5::HDF5 PNG::PNG tomlplusplus::tomlplusplus ${FPMKIT_DEFLATE_LIBRARY})
-
-# What the exporters need.
-find_package(nlohmann_json 3.10 REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(TIFF 4.5 REQUIRED)
-find_package(ZLIB REQUIRED)
-find_library(FPMKIT_BLOSC_LIBRARY blosc REQUIRED)
-target_link_libraries(fpmkit_io PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml TIFF::TIFF ZLIB::ZLIB ${FPMKIT_BLOSC_LIBRARY})
-target_link_libraries(fpmkit_io PRIVATE ZLIB::ZLIB)
+target_link_libraries(fpmkit_io PRIVATE pugixml::pugixml TIFF::TIFF ZLIB::ZLIB ${FPMKIT_BLOSC_LIBRARY})
 # Not linked, so that users of the installed library do not need it.
 target_include_directories(fpmkit_io SYSTEM PRIVATE $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
 # Optimising the parser would take long and gain nothing.
