@@ -48,6 +48,7 @@ def make_result(solve, tmp_path_factory):
             del file["amplitude"], file["phase"]
             file["pixel_size"][()] = PIXEL_M
             file.attrs["input_name"] = name
+            file.require_dataset("raw_frame", (40, 48), "f")
             if amplitude.ndim == 3:
                 members = list(file)
                 for colour in ("red", "green", "blue"):

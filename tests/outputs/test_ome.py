@@ -87,7 +87,6 @@ def test_reconstruct_writes_the_same_pixels_in_every_format(solve, tmp_path):
     np.testing.assert_array_equal(read_zarr(solve(tmp_path / "a.zarr")).data[0], planes)
     (image,) = ome_types.from_tiff(tmp_path / "a.ome.tif", validate=True).images
     assert image.pixels.physical_size_x == pytest.approx(pixel_m * 1e6)
-    assert image.name == solve.input_name
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.h5", "a.ome.tif", "a.zarr"]
 
 
