@@ -44,8 +44,7 @@ set(stub_writer ${PROJECT_SOURCE_DIR}/packaging/write_stub.py)
 file(GLOB sources CONFIGURE_DEPENDS fpmkit/*.py fpmkit/*.pyi fpmkit/py.typed)
 add_custom_command(OUTPUT ${package}/_jobs.pyi
   COMMAND ${CMAKE_COMMAND} -E copy ${sources} ${package}
-  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR}/python
-    ${Python_EXECUTABLE} -B ${stub_writer} ${package}/_jobs.pyi
+  COMMAND ${Python_EXECUTABLE} -B ${stub_writer} ${package}
   DEPENDS fpmkit_python ${stub_writer} ${sources}
   COMMENT "Writing the Python package and its type stub" VERBATIM)
 add_custom_target(fpmkit-python ALL DEPENDS ${package}/_jobs.pyi)
