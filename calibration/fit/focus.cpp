@@ -46,8 +46,9 @@ std::vector<Trial> focused(const Rig& rig, std::vector<Trial> trials) {
   return trials;
 }
 
-PupilField fit_pupil_field(const Rig& rig, std::span<const PupilModel> pupils, std::span<const double> weights) {
-  const Point corner_m = rig.stated().place_m({0, 0});
+PupilField fit_pupil_field(const Microscope& microscope, std::span<const Point> centres_px,
+                           std::span<const PupilModel> pupils, std::span<const double> weights) {
+  const Point corner_m = microscope.place_m({0, 0});
   const auto at_corner = PupilField::monomials({length(corner_m), length(corner_m)});
   const double heaviest = std::ranges::max(weights) + 1e-30;
   PupilField field;
@@ -56,7 +57,7 @@ PupilField fit_pupil_field(const Rig& rig, std::span<const PupilModel> pupils, s
     for (int round = 0; round < 4; ++round) {
       LeastSquares problem(PupilField::monomial_count);
       for (std::size_t site = 0; site < pupils.size(); ++site) {
-        const Point place_m = rig.place_m(rig.sites[site]);
+        const Point place_m = microscope.place_m(centres_px[site]);
         const double value = pupils[site].phase_rad[term],
                      misfit = round == 0 ? 0 : (value - field.at(place_m).phase_rad[term]) / 0.3;
         problem.add(PupilField::monomials(place_m), value, (1e-6 + weights[site] / heaviest) / (1 + misfit * misfit));

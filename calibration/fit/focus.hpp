@@ -9,6 +9,7 @@ namespace fpmkit {
 std::vector<Trial> focused(const Rig& rig, std::vector<Trial> trials);
 
 /// A smooth field through the sites' pupils. A site counts as much as it holds detail.
-PupilField fit_pupil_field(const Rig& rig, std::span<const PupilModel> pupils, std::span<const double> weights);
+PupilField fit_pupil_field(const Microscope& microscope, std::span<const Point> centres_px,
+                           std::span<const PupilModel> pupils, std::span<const double> weights);
 
 }  // namespace fpmkit

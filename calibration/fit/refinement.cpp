@@ -53,7 +53,11 @@ std::vector<Trial> Refinement::trials(const Profile& geometry) const {
   return all;
 }
 
-PupilField Refinement::pupil_field() const { return fit_pupil_field(rig_, pupils_, site_weights_); }
+PupilField Refinement::pupil_field() const {
+  std::vector<Point> centres_px(rig_.sites.size());
+  std::ranges::transform(rig_.sites, centres_px.begin(), &Site::centre_px);
+  return fit_pupil_field(rig_.stated(), centres_px, pupils_, site_weights_);
+}
 
 void Refinement::move_discs(TrialBatch& batch) const {
   const Microscope microscope = apply_profile(profile, rig_.stated());
