@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Recording open_image_folder(const fs::path& path, const FolderContents& contents, const ReadRequest& request) {
-  Recording recording = open_image_series(contents.frames, request.cache_bytes());
+  Recording recording = open_image_series(contents.frames, request.cache_bytes(), request.read_ahead);
   recording.name = path;
   recording.count_remark = contents.count_remark;
   const auto open_beside = [&](const char* key, const std::vector<fs::path>& files) -> std::shared_ptr<const Frames> {

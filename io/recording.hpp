@@ -37,9 +37,12 @@ struct Recording {
   std::string count_remark;
 };
 
+struct ReadImages;
+
 struct ReadRequest {
   Setup setup;                              ///< names the dataset; what else it states need not be in the file
   std::optional<std::size_t> memory_bytes;  ///< a quarter of this, or of what is free, may hold decoded frames
+  const ReadImages* read_ahead = nullptr;
 
   std::size_t cache_bytes() const;
 };

@@ -76,7 +76,7 @@ Capture open_input(const Input& input, const Options& options, const Progress& p
   ProfileFile profile = input.profile ? open_profile(*input.profile) : ProfileFile{};
   Setup given = input.setup;
   if (options.numerical_aperture) given[aperture_key] = fmt::to_string(*options.numerical_aperture);
-  ReadRequest request{overlaid(profile.setup, given), options.memory_bytes};
+  ReadRequest request{overlaid(profile.setup, given), options.memory_bytes, input.read_ahead.get()};
   std::vector<Recording> recordings = open_all(input, request);
 
   std::vector<std::string> notes = drop_what_is_applied(profile.setup, recordings[0]);

@@ -12,6 +12,8 @@
 
 namespace fpmkit {
 
+struct ReadImages;
+
 /// Where a job's frames are, and what the user says about them.
 struct Input {
   std::vector<std::filesystem::path> paths;           ///< a file or a folder, or one for each colour
@@ -19,6 +21,7 @@ struct Input {
   std::vector<Led> leds;                              ///< in place of the setup's board
   Setup setup;
   std::optional<std::filesystem::path> profile;  ///< a file, or the name of a shipped profile
+  std::shared_ptr<const ReadImages> read_ahead;  ///< of a folder's frames
 };
 
 /// An input that is ready to be read.

@@ -70,6 +70,7 @@ class ImageSeries final : public Frames {
     const fs::path& path = files_[frames_[frame].file];
     const Rows<std::byte> rows{pixels.data(), region.columns * pixel_bytes(info_.pixel_type)};
     if (!page.decode) return RawFile(path).read(page.planes.at(plane), region, rows);
+    if (page.decoded) return read_plane(page.decoded.get(), page.planes.at(plane), region, rows);
     Kept& kept = kept_[frame];
     if (!kept.fits) return read_plane(page.decode(path, page, region).get(), page.planes.at(plane), region, rows);
     if (const std::scoped_lock lock(kept.decoding); !kept.bytes)
@@ -115,12 +116,20 @@ bool is_image(const RawFile& file) {
   return is_tiff(head) || head == "\x89PNG" || head.starts_with("BM");
 }
 
-Recording open_image_series(const std::vector<fs::path>& files, std::size_t cache_bytes) {
+std::vector<Page> read_image_ahead(const fs::path& file, const std::function<bool(std::size_t)>& fits) {
+  std::vector<Page> pages = read_pages(file);
+  for (Page& page : pages) {
+    if (page.decode && fits(page.decoded_bytes)) page.decoded = page.decode(file, page, whole(page.extent));
+  }
+  return pages;
+}
+
+Recording open_image_series(const std::vector<fs::path>& files, std::size_t cache_bytes, const ReadImages* read_ahead) {
   std::vector<std::vector<Page>> pages(files.size());
   std::atomic<std::size_t> count = 0;
   tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t i) {
     naming_file(files[i], [&] {
-      pages[i] = read_pages(files[i]);
+      pages[i] = read_ahead && read_ahead->contains(files[i]) ? read_ahead->at(files[i]) : read_pages(files[i]);
       if ((count += pages[i].size()) > max_frame_count) {
         throw Error(fmt::format("the series is beyond the limit of {} frames; split it", max_frame_count));
       }

@@ -21,6 +21,7 @@ struct Page {
   /// Null if the pixels lie in the file as they are. Of the bytes that it gives, only the region's need be set.
   PixelBytes (*decode)(const std::filesystem::path& path, const Page& page, Region region) = nullptr;
   std::size_t decoded_bytes = 0;
+  std::shared_ptr<const std::byte[]> decoded;  ///< if it was decoded ahead
   int rows_per_block = 1;
   std::uint64_t directory_offset = 0;  ///< in a TIFF
   double exposure_s = 0;               ///< 0 if it was not recorded
