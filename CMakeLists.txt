@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(fpmkit VERSION 0.1.0 DESCRIPTION "Fourier ptychographic microscopy reconstruction" LANGUAGES C CXX)
 
 option(FPMKIT_CUDA "Build the CUDA back end where a CUDA toolkit is found" ON)
+option(FPMKIT_MPI "Build fpmkit-mpi where MPI is found" ON)
 option(FPMKIT_TESTS "Build the tests" ON)
 option(FPMKIT_BENCHMARKS "Build fpmkit-bench" ON)
 option(FPMKIT_WERROR "Treat compiler warnings as errors" OFF)

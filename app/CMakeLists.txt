@@ -1,3 +1,6 @@
 add_subdirectory(pipeline)
 add_subdirectory(cli)
 add_subdirectory(python)
+if(FPMKIT_MPI)
+  add_subdirectory(mpi)
+endif()

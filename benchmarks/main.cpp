@@ -32,7 +32,8 @@ std::unique_ptr<Backend> find_gpu() {
   }
 }
 
-void run(const std::set<std::string>& suites, const SimulationSettings& job, const MicroscopeDraw& draw) {
+void run(const std::set<std::string>& suites, const SimulationSettings& job, const MicroscopeDraw& draw,
+         int small_stacks) {
   if (suites.contains("update")) benchmark_cpu_update();
   if (suites.contains("front-end")) benchmark_cpu_front_end();
   if (suites.contains("outputs")) benchmark_outputs(ScratchFolder().path, {4 * job.frame.rows, 4 * job.frame.columns});
@@ -48,9 +49,10 @@ void run(const std::set<std::string>& suites, const SimulationSettings& job, con
 #endif
   if (!has_gpu) backend = make_cpu_backend();
   if (suites.contains("microscopes")) benchmark_random_microscopes(*backend, draw);
+  if (suites.contains("small-stacks")) benchmark_small_stacks(ScratchFolder().path, small_stacks);
   const bool job_on_gpu =
       has_gpu && (suites.contains("solve") || suites.contains("calibration") || suites.contains("process"));
-  if (!job_on_gpu && !suites.contains("cpu-process")) return;
+  if (!job_on_gpu && !suites.contains("cpu-process") && !suites.contains("batch") && !suites.contains("watch")) return;
 
   const bool is_reference_job =
       job.frame == reference_job().frame && job.board.leds_per_side == reference_job().board.leds_per_side;
@@ -65,12 +67,15 @@ void run(const std::set<std::string>& suites, const SimulationSettings& job, con
 
   if (has_gpu && suites.contains("process")) benchmark_whole_process(stack, "cuda", is_reference_job);
   if (suites.contains("cpu-process")) benchmark_whole_process(stack, "cpu", is_reference_job);
+  if (suites.contains("batch")) benchmark_batch(stack, has_gpu && is_reference_job);
+  if (suites.contains("watch")) benchmark_watch(stack, job, has_gpu && is_reference_job);
   if (has_gpu && suites.contains("solve")) benchmark_solve(stack, is_reference_job);
 }
 
 int parse_and_run(int argc, char** argv) {
-  const std::vector<std::string> all{"update", "convolution", "front-end", "fft",         "model",       "jetson",
-                                     "solve",  "calibration", "process",   "cpu-process", "microscopes", "outputs"};
+  const std::vector<std::string> all{"update",      "convolution", "front-end",    "fft",     "model",
+                                     "jetson",      "solve",       "calibration",  "process", "cpu-process",
+                                     "microscopes", "batch",       "small-stacks", "watch",   "outputs"};
   std::vector<std::string> suites{"update", "convolution", "front-end",   "fft",    "model",
                                   "jetson", "solve",       "calibration", "process"};
   SimulationSettings job = reference_job();
@@ -87,9 +92,13 @@ int parse_and_run(int argc, char** argv) {
       ->capture_default_str();
   app.add_option("--seed", draw.first_seed, "The first one's seed")->capture_default_str();
   app.add_option("--sides", draw.sides, "The least and greatest side of their frames")->capture_default_str();
+  int small_stacks = 1000;
+  app.add_option("--stacks", small_stacks, "How many small stacks")
+      ->check(CLI::Range(4, 100000))
+      ->capture_default_str();
   CLI11_PARSE(app, argc, argv);
   job.frame = {size[0], size[1]};
-  run({suites.begin(), suites.end()}, job, draw);
+  run({suites.begin(), suites.end()}, job, draw, small_stacks);
   return 0;
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <filesystem>
 
+#include "datasets/settings.hpp"
 #include "reconstruction/backend.hpp"
 
 namespace fpmkit {
@@ -34,6 +35,15 @@ void benchmark_whole_process(const std::filesystem::path& stack, const char* dev
 
 /// Each output format, beside a plain write of as many bytes.
 void benchmark_outputs(const std::filesystem::path& folder, Extent extent);
+
+/// A batch of eight copies of a stack, beside each of its stages run alone.
+void benchmark_batch(const std::filesystem::path& stack, bool is_reference_job);
+
+/// The rate and the memory of a batch of so many stacks of 128 x 128 pixels and 225 frames, with one profile.
+void benchmark_small_stacks(const std::filesystem::path& folder, int count);
+
+/// How closely a watch follows a stack that arrives as TIFF files, 34 a second.
+void benchmark_watch(const std::filesystem::path& stack, const SimulationSettings& job, bool is_reference_job);
 
 /// Calibration and focusing alone.
 void benchmark_calibration_time(const std::filesystem::path& stack, Backend& backend, bool is_reference_job);

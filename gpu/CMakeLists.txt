@@ -14,6 +14,7 @@ fpmkit_library(gpu
   runtime/check.cpp
   runtime/device_memory.cpp
   runtime/gpu_limits.cu
+  runtime/gpu_list.cpp
   runtime/uploader.cpp
 )
 target_compile_definitions(fpmkit_gpu PRIVATE CUDA_API_PER_THREAD_DEFAULT_STREAM)

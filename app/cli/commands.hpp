@@ -13,5 +13,7 @@ std::unique_ptr<Command> make_inspect_command();
 std::unique_ptr<Command> make_simulate_command();
 std::unique_ptr<Command> make_denoise_command();
 std::unique_ptr<Command> make_import_command();
+std::unique_ptr<Command> make_batch_command();
+std::unique_ptr<Command> make_watch_command();
 
 }  // namespace fpmkit::cli

@@ -11,9 +11,9 @@ namespace fpmkit::cli {
 namespace {
 
 int run(std::vector<std::string> words) {
-  const std::array commands{make_reconstruct_command(), make_export_command(),  make_calibrate_command(),
-                            make_denoise_command(),     make_inspect_command(), make_import_command(),
-                            make_simulate_command()};
+  const std::array commands{make_reconstruct_command(), make_batch_command(),     make_watch_command(),
+                            make_export_command(),      make_calibrate_command(), make_denoise_command(),
+                            make_inspect_command(),     make_import_command(),    make_simulate_command()};
   Command* const command = parse_command_line(commands, std::move(words));
   return command ? command->run(stop_on_interrupt()) : 0;
 }

@@ -1,6 +1,18 @@
 find_package(nlohmann_json 3.10 REQUIRED)
 
 fpmkit_library(pipeline
+  batch/batch.cpp
+  batch/batch_stack.cpp
+  batch/device_pool.cpp
+  batch/find_stacks.cpp
+  batch/fingerprint.cpp
+  batch/ledger.cpp
+  batch/outcome_text.cpp
+  batch/result_name.cpp
+  batch/shared_profile.cpp
+  batch/stack_list.cpp
+  batch/stack_worker.cpp
+  batch/stored_result.cpp
   calibrate_file.cpp
   choose_backend.cpp
   denoise_file.cpp
@@ -26,7 +38,11 @@ fpmkit_library(pipeline
   simulate_file.cpp
   simulation_table.cpp
   summary.cpp
+  watch/arrival.cpp
+  watch/live_reconstruction.cpp
+  watch/watch.cpp
+  watch/watched_folder.cpp
 )
 target_link_libraries(fpmkit_pipeline PUBLIC fpmkit::calibration fpmkit::datasets fpmkit::io PRIVATE fpmkit::gpu)
 target_link_libraries(fpmkit_pipeline PRIVATE nlohmann_json::nlohmann_json)
-set_source_files_properties(diagnosis_json.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(batch/outcome_text.cpp diagnosis_json.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)

@@ -7,6 +7,7 @@ build_packages=(
   nlohmann-json3-dev
   libblosc-dev libpugixml-dev libtiff-dev zlib1g-dev
   libgmock-dev libgtest-dev python3-venv
+  libopenmpi-dev openmpi-bin # optional
   libfftw3-dev # for the benchmarks only
 )
 lint_packages=(clang-format-22 clang-tidy-22 git shellcheck)

@@ -10,11 +10,12 @@
 
 namespace fpmkit {
 
-Process::Process(const TemporaryFolder& folder, const std::string& arguments, const std::string& prelude) {
+Process::Process(const TemporaryFolder& folder, const std::string& arguments, const std::string& prelude,
+                 const std::string& launcher) {
   std::string shell = "bash", flag = "-c";
   std::string script =
-      fmt::format("cd '{0}' && exec >'{1}/output' 2>'{1}/errors' && {2} && CUDA_VISIBLE_DEVICES= exec '{3}' {4}",
-                  folder.path().string(), streams_.path().string(), prelude, FPMKIT_PROGRAM, arguments);
+      fmt::format("cd '{0}' && exec >'{1}/output' 2>'{1}/errors' && {2} && CUDA_VISIBLE_DEVICES= exec {3} '{4}' {5}",
+                  folder.path().string(), streams_.path().string(), prelude, launcher, FPMKIT_PROGRAM, arguments);
   const std::array<char*, 4> words{shell.data(), flag.data(), script.data(), nullptr};
   const int error = posix_spawnp(&id_, shell.c_str(), nullptr, nullptr, words.data(), environ);
   if (error != 0) throw std::system_error(error, std::generic_category(), shell);

@@ -14,10 +14,11 @@ struct Outcome {
   std::string output, errors;
 };
 
-/// The real program, run in a folder with no GPU in sight. `arguments` and `prelude` are shell text.
+/// The real program, run in a folder with no GPU in sight. `arguments`, `prelude` and `launcher` are shell text.
 class Process {
  public:
-  Process(const TemporaryFolder& folder, const std::string& arguments, const std::string& prelude = "true");
+  Process(const TemporaryFolder& folder, const std::string& arguments, const std::string& prelude = "true",
+          const std::string& launcher = "");
   Process(const Process&) = delete;
   ~Process();
 

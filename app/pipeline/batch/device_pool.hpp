@@ -1,0 +1,53 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+
+#include "app/pipeline/batch/settings.hpp"
+#include "app/pipeline/batch/team.hpp"
+
+namespace fpmkit {
+
+/// Lets as many stacks at a time onto the device as keep it busy and fit in memory. While one is read and another
+/// written, a third is solved; small stacks run side by side on their own streams.
+class DevicePool {
+ public:
+  /// A back end and a share of the memory, until it is destroyed.
+  class Lease {
+   public:
+    Lease(DevicePool& pool, int sharers, std::unique_ptr<Backend> idle);
+    Lease(const Lease&) = delete;
+    ~Lease();
+
+    Backend& backend();
+    /// The settings' own, with this share of the budgets.
+    Processing processing() const;
+
+   private:
+    DevicePool& pool_;
+    int sharers_;
+    std::unique_ptr<Backend> backend_;
+  };
+
+  /// Starts the device. The settings must outlive the pool.
+  DevicePool(const BatchSettings& settings, const Team& team);
+
+  int most_jobs() const { return most_jobs_; }
+  /// How many stacks like this one should be in flight.
+  int jobs_for(const Capture& capture) const;
+  /// Waits until one part in `sharers` of the device is free.
+  Lease lease(int sharers, const std::stop_token& stop);
+
+ private:
+  const BatchSettings& settings_;
+  std::vector<std::unique_ptr<Backend>> idle_;
+  DeviceInfo device_;
+  std::size_t host_bytes_ = 0, device_bytes_ = 0;
+  int most_jobs_ = 1;
+
+  std::mutex mutex_;
+  std::condition_variable_any returned_;
+  double share_in_use_ = 0;
+};
+
+}  // namespace fpmkit

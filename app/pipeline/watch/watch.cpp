@@ -1,0 +1,82 @@
+#include "app/pipeline/watch/watch.hpp"
+
+#include <algorithm>
+#include <future>
+#include <thread>
+
+#include "app/pipeline/batch/stored_result.hpp"
+#include "app/pipeline/failure.hpp"
+#include "app/pipeline/watch/watched_folder.hpp"
+
+namespace fpmkit {
+namespace {
+
+using Status = StackOutcome::Status;
+
+/// A folder is looked at this often, unless looking takes longer.
+constexpr std::chrono::milliseconds least_pause{15};
+
+/// Pending if the stack turns out not to be whole, or the watch is stopped.
+StackOutcome solve(StackWorker& worker, const Delivery& delivery, const Progress& progress) {
+  const BatchStack& stack = delivery.stack;
+  bool opened = false;
+  try {
+    Capture capture = worker.open(stack, progress);
+    opened = true;
+    worker.calibrate_once({&stack, 1}, progress);
+    StackWorker::Turn turn = worker.start_turn(true);
+    turn.opened = std::move(capture);
+    turn.run_id = draw_run_id();  // a stack that changes is settled anew
+    turn.redoes |= delivery.result_is_suspect;
+    if (auto stored = read_stored_result(delivery.result_before)) turn.before = std::move(stored->report);
+    return worker.process(stack, turn, progress);
+  } catch (const std::exception& failure) {
+    if (progress.stop.stop_requested() || (!opened && !delivery.is_overdue)) return {stack.input};
+    return {.input = stack.input, .status = Status::failed, .error = explain_failure(failure)};
+  }
+}
+
+}  // namespace
+
+std::vector<StackOutcome> watch_folder(const WatchJob& job, const WatchEvents& events, const Progress& progress) {
+  WatchedFolder folder(job, events);
+  BatchSettings one_at_a_time = job.settings;
+  one_at_a_time.most_jobs = 1;
+  StackWorker worker(one_at_a_time, {}, {});
+  std::future<StackOutcome> solving;  // waited for before the worker goes
+  const auto settle = [&] {
+    const StackOutcome outcome = solving.get();
+    if (!folder.settle(outcome)) return;
+    if (events.on_outcome) events.on_outcome(outcome);
+    try {
+      worker.write_summary(folder.outcomes());
+    } catch (const Error&) {
+      return;  // a full disk may clear, and the last summary tells if it has not
+    }
+  };
+
+  while (!progress.stop.stop_requested()) {
+    const auto start = WatchClock::now();
+    folder.look();
+    const auto pause = std::max<WatchClock::duration>(least_pause, WatchClock::now() - start);
+    const bool is_ending = job.idle_s && folder.quiet_s() >= *job.idle_s;
+    if (!solving.valid()) {
+      if (job.stack_count && folder.settled_count() >= *job.stack_count) break;
+      if (std::optional<Delivery> delivery = folder.next(is_ending)) {
+        solving = std::async(std::launch::async, solve, std::ref(worker), std::move(*delivery), std::cref(progress));
+      } else if (is_ending && !folder.is_settling()) {
+        break;
+      }
+    }
+    if (!solving.valid()) {
+      std::this_thread::sleep_for(pause);
+    } else if (solving.wait_for(pause) == std::future_status::ready) {
+      settle();
+    }
+  }
+  if (solving.valid()) settle();
+  worker.write_summary(folder.outcomes());
+  return folder.outcomes();
+}
+
+}  // namespace fpmkit
