@@ -85,7 +85,7 @@ void benchmark_cpu_update() {
   for (const CpuKernels* kernels : usable) {
     const auto scratch = CpuDevice::allocate<Complex>(std::size_t(side) * (side + kernels->lanes));
     const double ours = RandomTile(plan).microseconds_per_update(
-        [&](const BatchView& batch) { kernels->sweep_tile(batch, 0, roots.data(), scratch.get()); });
+        [&](const BatchView& batch) { kernels->sweep_tile(batch, 0, {0, batch.steps}, roots.data(), scratch.get()); });
     print_figure(kernels->name, ours, "us");
     if (kernels == usable.front())
       print_figure("  speed against FFTW", baseline / ours, "x", Target{Target::at_least, 2});

@@ -29,6 +29,8 @@ void benchmark_cpu_front_end();
 
 /// Twenty sweeps and the stitching, with the data on the GPU, beside the staged cuFFT solver.
 void benchmark_solve(const std::filesystem::path& stack, bool is_reference_job);
+/// The same for small fields, and for shapes that the kernels were not tuned to.
+void benchmark_shapes(Backend& gpu);
 
 /// The time and peak memory of `fpmkit reconstruct`, from file to file.
 void benchmark_whole_process(const std::filesystem::path& stack, const char* device, bool is_reference_job);

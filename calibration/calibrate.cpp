@@ -38,6 +38,22 @@ double run_unless_worse(Refinement& refinement, const Refinement::Round& round, 
   return 0;
 }
 
+/// Repeats the round after each finding. Returns the response's exponent.
+double adopt_response(Rig& rig, Refinement& refinement, const Refinement::Round& round) {
+  Response response = find_response(rig, refinement.trials(refinement.profile)[0]);
+  if (response.exponent != 1) {
+    rig.linearise(response.exponent);
+    refinement.profile.brightness.clear();
+    refinement.run(round);
+    response.dark_field_gain = find_response(rig, refinement.trials(refinement.profile)[0]).dark_field_gain;
+  }
+  if (response.dark_field_gain != 1) {
+    refinement.profile = with_dark_field_gain(rig, refinement.profile, response.dark_field_gain);
+    refinement.run(round);
+  }
+  return response.exponent;
+}
+
 /// Takes in the LEDs ring by ring: an error that is a sample wide in bright field is several at the board's edge.
 void widen(const Rig& rig, Refinement& refinement, Freedom free) {
   const Microscope found = apply_profile(refinement.profile, rig.stated());
@@ -110,8 +126,14 @@ Calibration calibrate(const FrameSource& source, const Options& options, Backend
   progress.update("calibrating", 0);
   Rig rig(source, options, backend, progress.stop);
   const FirstGuess guess = make_first_guess(rig);
-  if (!guess.trial)
-    return {.profile = {.pose = {.numerical_aperture = rig.stated_na}}, .notes = {"cannot calibrate: " + guess.reason}};
+  if (!guess.trial) {
+    const Profile stated{.pose = {.numerical_aperture = rig.stated_na}};
+    if (!guess.has_specimen || rig.stated_na <= 0)
+      return {.profile = stated, .notes = {"cannot calibrate: " + guess.reason}};
+    Calibration calibration = refocus(source, stated, options, backend, progress);
+    calibration.notes.front() = "geometry as stated, since " + guess.reason;
+    return calibration;
+  }
 
   progress.update("calibrating", 0.2);
   std::vector<Trial> trials = at_every_site(rig, guess.trial->profile);
@@ -119,12 +141,7 @@ Calibration calibrate(const FrameSource& source, const Options& options, Backend
   Refinement refinement(rig, trials);
   Freedom free{true, true, true, true, false, false, rig.sites.size() > 1, true};
   refinement.run({2, round_sweeps, free});
-  const double exponent = find_response_exponent(rig, refinement.trials(refinement.profile)[0]);
-  if (exponent != 1) {
-    rig.linearise(exponent);
-    refinement.profile.brightness.clear();
-    refinement.run({2, round_sweeps, free});
-  }
+  const double exponent = adopt_response(rig, refinement, {2, round_sweeps, free});
 
   progress.update("calibrating", 0.4);
   free[tilt_rows] = free[tilt_columns] = true;
@@ -144,6 +161,16 @@ Calibration calibrate(const FrameSource& source, const Options& options, Backend
   calibration.profile.response_exponent = exponent;
   calibration.notes = describe(calibration, rig.stated(), rig.stated_na, guess.reason);
   return calibration;
+}
+
+Calibration calibrate_like(const Calibration& sibling, const FrameSource& source, const Options& options,
+                           Backend& backend, const Progress& progress) {
+  Calibration own = calibrate(source, options, backend, progress);
+  if (own.succeeded && own.profile.orientation == sibling.profile.orientation) return own;
+  const Profile shared{sibling.profile.orientation, sibling.profile.pose, sibling.profile.response_exponent};
+  own = refocus(source, shared, options, backend, {.stop = progress.stop});
+  own.notes.front() = "geometry from another colour";
+  return own;
 }
 
 Calibration refocus(const FrameSource& source, const Profile& profile, const Options& options, Backend& backend,

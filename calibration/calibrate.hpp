@@ -14,4 +14,9 @@ Calibration calibrate(const FrameSource& source, const Options& options, Backend
 Calibration refocus(const FrameSource& source, const Profile& profile, const Options& options, Backend& backend,
                     const Progress& progress = {});
 
+/// For another colour on a board that is calibrated. Its emitters lie a little elsewhere, so it gets a calibration of
+/// its own, unless that fails or turns the board differently, which would invert its phase.
+Calibration calibrate_like(const Calibration& sibling, const FrameSource& source, const Options& options,
+                           Backend& backend, const Progress& progress = {});
+
 }  // namespace fpmkit

@@ -47,6 +47,9 @@ std::pair<BoardGuess, PupilModel> best_in_a_solve(const Rig& rig, std::vector<Bo
 
 FirstGuess make_first_guess(Rig& rig) {
   const BrightField bright = examine_bright_field(rig, rig.sites[0]);
+  if (bright.frames.empty() && std::ranges::any_of(rig.stated().leds, [](const Led& led) { return led.group >= 0; })) {
+    return {.reason = "no bright-field frame is lit by one LED alone", .has_specimen = true};
+  }
   if (bright.frames.empty()) return {.reason = "no frame is lit"};
   const std::vector<BoardGuess> boards = boards_from_circles(rig, bright);
   if (boards[0].support < chance_support) {

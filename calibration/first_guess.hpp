@@ -9,7 +9,8 @@ namespace fpmkit {
 /// A geometry good to about a spectrum sample in bright field, in focus at the rig's first site.
 struct FirstGuess {
   std::optional<Trial> trial;
-  std::string reason;  ///< for the phase's sign, or for there being no guess; empty if nothing settled the sign
+  std::string reason;         ///< for the phase's sign, or for there being no guess; empty if nothing settled the sign
+  bool has_specimen = false;  ///< without a trial: whether a focus may still be found
 };
 
 /// Also sets the sites' trust.

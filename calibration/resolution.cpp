@@ -92,7 +92,8 @@ double measure_resolution_m(const FrameSource& calibrated, const Options& option
       .numerical_aperture = options.numerical_aperture,
       .defocus_um = options.defocus_um,
       .filter = false,
-      .update = options.update};
+      .update = options.update,
+      .leave_out = options.leave_out};
   MemoryResult first, second;
   reconstruct(HalfStack(calibrated, false), unfiltered, backend, first, {.stop = stop});
   const Report report = reconstruct(HalfStack(calibrated, true), unfiltered, backend, second, {.stop = stop});

@@ -24,6 +24,7 @@ void check_board(const BoardSettings& board, const Misalignment& misalignment) {
   } else {
     require_range("number of LED rings", board.rings, 0, 127);
   }
+  require_range("number of LEDs in a frame", board.multiplex, 1, 16);
   require_range("LED pitch", board.pitch_m, 1e-5, 0.1, "metres");
   require_range("board's shift", length(misalignment.shift_m), 0, 0.1, "metres");
   require_range("board's rotation", misalignment.rotation_rad, -2 * std::numbers::pi, 2 * std::numbers::pi, "radians");
@@ -54,6 +55,7 @@ Microscope stated_microscope(const SimulationSettings& settings) {
   check_camera(settings.camera);
 
   Microscope microscope{settings.optics, board_leds(settings.board), settings.frame};
+  multiplex(microscope.leds, settings.board.multiplex, settings.optics.numerical_aperture);
   // The reader's own check, so that whatever is simulated can be opened again.
   check_plausible(microscope, {.wavelength = "wavelength",
                                .camera_pixel = "camera pixel",

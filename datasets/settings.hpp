@@ -27,6 +27,7 @@ struct BoardSettings {
   int rings = 5;           ///< round a central LED; ring k holds 6k LEDs
   double pitch_m = 4e-3;   ///< between a grid's rows, or between rings
   double height_m = 65e-3;
+  int multiplex = 1;  ///< so many dark-field LEDs light each frame
 };
 
 /// How the real board differs from the stated one.

@@ -4,6 +4,7 @@
 #include <tbb/parallel_invoke.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <cstring>
 #include <stdexcept>
 
@@ -100,9 +101,15 @@ void Simulation::read(int frame, Region region, std::span<std::byte> pixels) con
     throw std::logic_error("a region must lie within the frame and fit its buffer");
   }
   if (region.extent().area() == 0) return;
-  const Image<float> intensity = expose(frame);
-  const double gain = settings_.camera.photons * truth_.brightness[frame];
-  const Random noise = random_for(RandomUse::camera, settings_.seed)[frame];
+  const std::vector<int> lit = lit_together(info_.microscope.leds, frame);
+  Image<float> intensity = expose(lit[0]);
+  for (const int other : std::span(lit).subspan(1)) {
+    const auto brightness = float(truth_.brightness[other] / truth_.brightness[lit[0]]);
+    std::ranges::transform(intensity.pixels, expose(other).pixels, intensity.pixels.begin(),
+                           [&](float sum, float added) { return sum + brightness * added; });
+  }
+  const double gain = settings_.camera.photons * truth_.brightness[lit[0]];
+  const Random noise = random_for(RandomUse::camera, settings_.seed)[lit[0]];
   // The isolation also keeps waiting threads from starting further reads, each of which holds a frame.
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(region.row, region.end_row(), [&](int row) {

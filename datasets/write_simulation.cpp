@@ -1,6 +1,7 @@
 #include <deque>
 #include <future>
 
+#include "datasets/model/board.hpp"
 #include "datasets/simulator.hpp"
 #include "io/stack_writer.hpp"
 
@@ -49,13 +50,17 @@ std::vector<std::uint16_t> render(const Simulation& simulation, int frame) {
 void write_simulation(const Simulation& simulation, OutputFile output, const Progress& progress) {
   // One frame is being exposed, one gets its noise and one waits, while this thread writes a fourth.
   constexpr int frames_ahead = 3;
-  const int count = simulation.info().frame_count();
+  std::vector<int> first_leds;
+  for (int led = 0; led < simulation.info().frame_count(); ++led) {
+    if (lit_together(simulation.info().microscope.leds, led)[0] == led) first_leds.push_back(led);
+  }
+  const int count = int(first_leds.size());
   StackWriter writer(std::move(output), simulation.info().microscope, simulation.settings().camera.saturation);
   std::deque<std::future<std::vector<std::uint16_t>>> pending;
   for (int frame = 0; frame < count; ++frame) {
     progress.update("simulating", double(frame) / count);
     for (int next = frame + int(pending.size()); next < std::min(count, frame + 1 + frames_ahead); ++next) {
-      pending.push_back(std::async(std::launch::async, render, std::cref(simulation), next));
+      pending.push_back(std::async(std::launch::async, render, std::cref(simulation), first_leds[next]));
     }
     writer.append(pending.front().get());
     pending.pop_front();

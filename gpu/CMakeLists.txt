@@ -1,5 +1,5 @@
 if(NOT FPMKIT_HAS_CUDA)
-  fpmkit_library(gpu without_cuda.cpp)
+  fpmkit_library(gpu fused/task_list.cpp without_cuda.cpp)
   target_link_libraries(fpmkit_gpu PUBLIC fpmkit::reconstruction)
   return()
 endif()
@@ -11,6 +11,7 @@ fpmkit_library(gpu
   fft/line_transform.cu
   fft/square_transform.cu
   fused/fused_sweeper.cu
+  fused/task_list.cpp
   runtime/check.cpp
   runtime/device_memory.cpp
   runtime/gpu_limits.cu

@@ -70,10 +70,12 @@ class CudaDevice {
   }
 
   std::unique_ptr<Sweeper> make_sweeper(const TileShape& shape, const Options& options) {
-    if (options.kernel != KernelChoice::staged) {
-      if (auto fused = make_fused_sweeper(shape, limits_)) return fused;
+    using Staged = StagedSweeper<CudaDevice>;
+    if (options.kernel == KernelChoice::staged) {
+      return std::make_unique<Staged>(*this, shape, "staged through cuFFT", std::ref(cufft_));
     }
-    return std::make_unique<StagedSweeper<CudaDevice>>(*this, shape, "staged through cuFFT", std::ref(cufft_));
+    if (auto fused = make_fused_sweeper(shape, limits_)) return fused;
+    return std::make_unique<Staged>(*this, shape, "staged", std::bind_front(&CudaDevice::transform, this));
   }
 
  private:

@@ -1,6 +1,8 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 
 fpmkit_library(reconstruction
+  colour/colour_result.cpp
+  colour/placement.cpp
   core/least_squares.cpp
   core/memory_stack.cpp
   core/options.cpp
@@ -8,7 +10,9 @@ fpmkit_library(reconstruction
   core/result.cpp
   cpu/cpu_backend.cpp
   cpu/cpu_device.cpp
+  cpu/host_memory.cpp
   fft/line_plan.cpp
+  front_end/brackets.cpp
   front_end/clean_stack.cpp
   front_end/defects.cpp
   front_end/denoiser.cpp
@@ -23,14 +27,18 @@ fpmkit_library(reconstruction
   plan/led_order.cpp
   plan/partition.cpp
   plan/plan.cpp
+  plan/rounds.cpp
   plan/sampling.cpp
+  plan/steps.cpp
   plan/tile_grid.cpp
   reconstruct.cpp
   solve/blank_frames.cpp
   solve/darkness.cpp
+  solve/glimpses.cpp
   solve/report.cpp
   solve/running_batch.cpp
   solve/schedule.cpp
+  solve/shared_frames.cpp
   solve/solve_batch.cpp
   solve/steering.cpp
   solve/tile_setup.cpp
@@ -38,6 +46,7 @@ fpmkit_library(reconstruction
   stitch/background.cpp
   stitch/drift.cpp
   stitch/seams.cpp
+  stitch/tile_shelf.cpp
 )
 set_source_files_properties(core/result.cpp PROPERTIES COMPILE_DEFINITIONS FPMKIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fpmkit_reconstruction PUBLIC fmt::fmt TBB::tbb PRIVATE Eigen3::Eigen)

@@ -39,6 +39,8 @@ class TileBatch {
   /// As of each exposure's last update, and its last one that probed the rim.
   virtual std::vector<Fit> fits() = 0;
   virtual std::vector<RimFit> rim_fits() = 0;
+  /// The measured part of each tile's field as it stands, at this upsampling.
+  virtual std::vector<Polar> glimpse(int upsample) = 0;
   /// Puts the fields into the workspace, from this tile of its grid on. Returns the pupils, as squares of 2 reach + 1.
   virtual std::vector<Complex> finish(std::span<const TileControl> controls, int first_tile) = 0;
 };
@@ -51,6 +53,10 @@ class Workspace {
   virtual std::string method() const = 0;
   /// Tiles may come from different bands, which are not needed afterwards, or share their pixels.
   virtual std::unique_ptr<TileBatch> start(std::span<const TileInput> tiles, std::span<const Exposure> exposures) = 0;
+  /// Gives its room for finished tiles to those from this one on. The members below take only tiles that it holds.
+  virtual void hold_from(int first_tile) = 0;
+  virtual void copy_tiles_out(int first_tile, std::span<std::byte> bytes) = 0;
+  virtual void copy_tiles_in(int first_tile, std::span<const std::byte> bytes) = 0;
   virtual std::vector<SeamFit> compare(std::span<const Seam> seams) = 0;
   virtual std::vector<Patch> measure(std::span<const Patch> patches) = 0;
   /// Blends rows of the output on the device.
@@ -93,8 +99,8 @@ class Backend {
   virtual std::unique_ptr<Band> load(const FrameSource& source, Region region, const std::stop_token& stop) = 0;
   /// Runs the front end, and fetches the frames' floats, end to end. Thread-safe.
   virtual void clean(const CleanStack& stack, FrameRange frames, Region region, std::span<std::byte> pixels) = 0;
-  /// The plan must outlive the workspace.
-  virtual std::unique_ptr<Workspace> open(const Plan& plan) = 0;
+  /// The plan must outlive the workspace, which has room for so many finished tiles.
+  virtual std::unique_ptr<Workspace> open(const Plan& plan, int held_tiles) = 0;
   /// An unnormalised 2D transform in place. Sides have no prime factor above 13.
   virtual void transform(Image<Complex>& image, Direction direction) = 0;
   virtual std::unique_ptr<Imager> make_imager(const Scene& scene) = 0;

@@ -1,10 +1,12 @@
 #include "reconstruction/reconstruct.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <future>
 
 #include "reconstruction/front_end/clean_stack.hpp"
 #include "reconstruction/plan/partition.hpp"
+#include "reconstruction/solve/glimpses.hpp"
 #include "reconstruction/solve/report.hpp"
 #include "reconstruction/stitch/drift.hpp"
 
@@ -15,37 +17,75 @@ constexpr double solving_share = 0.95;
 constexpr int samples_per_strip = 1 << 22;
 
 std::vector<SolvedTile> solve_tiles(const Plan& plan, const Partition& pieces, const FrameSource& source,
-                                    Backend& backend, Workspace& workspace, const Progress& progress) {
+                                    Backend& backend, Workspace& workspace, TileShelf& shelf,
+                                    const Progress& progress) {
   const auto load = [&](std::size_t band) {
     return std::async(std::launch::async, &Backend::load, &backend, std::cref(source), pieces.bands[band].region,
                       progress.stop);
   };
   std::vector<SolvedTile> solved;
+  Glimpses glimpses(plan, progress);
   progress.update("reading", 0);
   std::future<std::unique_ptr<Band>> next = load(0);
   for (std::size_t i = 0; i < pieces.bands.size(); ++i) {
     const std::unique_ptr<Band> band = next.get();
     if (i + 1 < pieces.bands.size()) next = load(i + 1);
     for (const TileRange tiles : pieces.bands[i].batches) {
-      const auto on_sweep = [&](double done) {
-        progress.update("solving", solving_share * (tiles.first + done * tiles.count) / plan.grid.count());
+      const auto on_sweep = [&](const SweepState& state) {
+        progress.update("solving", solving_share * (tiles.first + state.done * tiles.count) / plan.grid.count());
+        glimpses.offer(tiles, state);
       };
+      shelf.make_room(tiles);
       std::ranges::move(solve_batch(plan, workspace, *band, tiles, on_sweep), std::back_inserter(solved));
+      shelf.keep(tiles);
     }
   }
   return solved;
 }
 
-void write_strips(const Plan& plan, Workspace& workspace, ResultSink& sink, const Progress& progress) {
-  const std::vector<PhaseCorrection> corrections = match_tiles(plan, workspace);
+/// Fetches the tiles for a strip from this row of the output on, and returns how many rows they allow.
+int fetch_strip(const Plan& plan, TileShelf& shelf, int row) {
   const Extent extent = plan.output_extent();
-  const int strip_rows = std::clamp(samples_per_strip / extent.columns, 1, extent.rows);
+  const std::vector<int>& starts = plan.grid.row_starts;
+  const int columns = plan.grid.extent().columns, top = plan.region.row * plan.upsample + row;
+  const auto first = std::ranges::upper_bound(starts, top / plan.upsample - plan.grid.measured.rows);
+  int rows = std::clamp(samples_per_strip / extent.columns, 1, extent.rows - row);
+  if (const int held_rows = shelf.capacity() / columns; held_rows < starts.end() - first) {
+    rows = std::min(rows, first[held_rows] * plan.upsample - top);
+  }
+  const auto end = std::ranges::upper_bound(starts, (top + rows - 1) / plan.upsample);
+  shelf.fetch({int(first - starts.begin()) * columns, int(end - first) * columns});
+  return rows;
+}
+
+/// Has the workspace work out each run of items whose tiles it can hold together. They come in the order of their rows.
+template <class Item, class Tiles, class Work>
+auto in_held_runs(const Plan& plan, TileShelf& shelf, std::span<const Item> items, const Tiles& tiles_of,
+                  const Work& work) {
+  const int columns = plan.grid.extent().columns;
+  decltype(work(items)) outcomes;
+  for (auto first = items.begin(), end = first; first != items.end(); first = end) {
+    TileRange held{tiles_of(*first).first / columns * columns, 0};
+    for (; end != items.end() && tiles_of(*end).second < held.first + shelf.capacity(); ++end) {
+      held.count = std::max(held.count, tiles_of(*end).second + 1 - held.first);
+    }
+    shelf.fetch(held);
+    std::ranges::copy(work(std::span(first, end)), std::back_inserter(outcomes));
+  }
+  return outcomes;
+}
+
+void write_strips(const Plan& plan, Workspace& workspace, TileShelf& shelf, ResultSink& sink,
+                  const Progress& progress) {
+  const std::vector<PhaseCorrection> corrections = match_tiles(plan, workspace, shelf);
+  const Extent extent = plan.output_extent();
   std::vector<float> buffers[2];
   std::future<void> writing;
-  for (int row = 0; row < extent.rows; row += strip_rows) {
+  Extent strip{0, extent.columns};
+  for (int row = 0, turn = 0; row < extent.rows; row += strip.rows, ++turn) {
     progress.update("writing", solving_share + (1 - solving_share) * row / extent.rows);
-    const Extent strip{std::min(strip_rows, extent.rows - row), extent.columns};
-    std::vector<float>& buffer = buffers[row / strip_rows % 2];
+    strip.rows = fetch_strip(plan, shelf, row);
+    std::vector<float>& buffer = buffers[turn % 2];
     buffer.resize(2 * strip.area());
     const std::span amplitude = std::span(buffer).first(strip.area()), phase = std::span(buffer).last(strip.area());
     workspace.blend(corrections, row, strip.rows);
@@ -58,10 +98,15 @@ void write_strips(const Plan& plan, Workspace& workspace, ResultSink& sink, cons
 
 }  // namespace
 
-std::vector<PhaseCorrection> match_tiles(const Plan& plan, Workspace& workspace) {
+std::vector<PhaseCorrection> match_tiles(const Plan& plan, Workspace& workspace, TileShelf& shelf) {
   const std::vector<Seam> seams = find_seams(plan.grid);
-  const std::vector<SeamFit> fits = workspace.compare(seams);
-  const std::vector<Patch> patches = workspace.measure(lay_patches(plan.grid, plan.region));
+  const std::vector<SeamFit> fits = in_held_runs<Seam>(
+      plan, shelf, seams, [](const Seam& seam) { return std::pair(seam.first_tile, seam.second_tile); },
+      std::bind_front(&Workspace::compare, &workspace));
+  const std::vector<Patch> patches = in_held_runs<Patch>(
+      plan, shelf, lay_patches(plan.grid, plan.region),
+      [](const Patch& patch) { return std::pair(patch.tile, patch.tile); },
+      std::bind_front(&Workspace::measure, &workspace));
   std::vector<PhaseCorrection> corrections = match_phases(plan.grid, seams, fits);
   if (plan.options.filter) damp_drift(plan.grid, seams, fits, patches, corrections);
   level_background(plan.grid, patches, plan.options.flatten, corrections);
@@ -75,12 +120,13 @@ Report reconstruct(const FrameSource& raw, const Options& options, Backend& back
   const DeviceInfo device = backend.info();
   const Plan plan = make_plan(source.info(), options, device.largest_tile);
   const Partition pieces = partition(plan, device);
-  const std::unique_ptr<Workspace> workspace = backend.open(plan);
+  const std::unique_ptr<Workspace> workspace = backend.open(plan, pieces.held_tiles);
+  TileShelf shelf(plan, *workspace, pieces.held_tiles);
   sink.begin(plan.output_extent());
-  std::vector<SolvedTile> tiles = solve_tiles(plan, pieces, source, backend, *workspace, progress);
+  std::vector<SolvedTile> tiles = solve_tiles(plan, pieces, source, backend, *workspace, shelf, progress);
   Report report = make_report(plan, std::move(tiles), device.name + ", " + workspace->method());
   report.evidence = std::move(evidence);
-  write_strips(plan, *workspace, sink, progress);
+  write_strips(plan, *workspace, shelf, sink, progress);
   progress.update("writing", 1);
   sink.finish(report);
   return report;

@@ -2,6 +2,7 @@
 
 #include "reconstruction/backend.hpp"
 #include "reconstruction/core/result.hpp"
+#include "reconstruction/stitch/tile_shelf.hpp"
 
 namespace fpmkit {
 
@@ -12,6 +13,6 @@ Report reconstruct(const FrameSource& source, const Options& options, Backend& b
                    const Progress& progress = {}, Evidence evidence = {});
 
 /// The phases that join a workspace's solved tiles, and level their background.
-std::vector<PhaseCorrection> match_tiles(const Plan& plan, Workspace& workspace);
+std::vector<PhaseCorrection> match_tiles(const Plan& plan, Workspace& workspace, TileShelf& shelf);
 
 }  // namespace fpmkit

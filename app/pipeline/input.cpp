@@ -8,6 +8,7 @@
 #include "datasets/shipped_profiles.hpp"
 #include "io/channels/channels.hpp"
 #include "io/limits.hpp"
+#include "reconstruction/front_end/brackets.hpp"
 
 namespace fpmkit {
 namespace {
@@ -85,8 +86,14 @@ Capture open_input(const Input& input, const Options& options, const Progress& p
   notes.insert(notes.end(), channels.notes.begin(), channels.notes.end());
   if (std::error_code ignored; input.profile && is_regular_file(*input.profile, ignored))
     channels.files.push_back(*input.profile);
+  const int recorded = channels.stacks[0]->info().frame_count();
+  std::vector<std::shared_ptr<const FrameSource>> stacks(channels.stacks.size());
+  std::ranges::transform(channels.stacks, stacks.begin(), [](auto& stack) { return merge_brackets(std::move(stack)); });
+  if (const int merged = stacks[0]->info().frame_count(); merged < recorded) {
+    notes.push_back(fmt::format("{} bracketed exposures were merged into {} frames", recorded, merged));
+  }
   return {.name = input_name(input),
-          .channels = {std::move_iterator(channels.stacks.begin()), std::move_iterator(channels.stacks.end())},
+          .channels = std::move(stacks),
           .profile = std::move(profile.calibration),
           .files = std::move(channels.files),
           .notes = std::move(notes),

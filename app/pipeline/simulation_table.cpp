@@ -73,7 +73,8 @@ std::vector<Setting> simulation_table(SimulationSettings& settings) {
                  number_setting("rings", "N", "Rings round a central LED, in place of the grid", plain, board.rings),
                  BoardLayout::rings, board),
              number_setting("pitch", "X", "The spacing of the LEDs", mm, board.pitch_m),
-             number_setting("height", "X", "From the board to the specimen", mm, board.height_m)});
+             number_setting("height", "X", "From the board to the specimen", mm, board.height_m),
+             number_setting("multiplex", "N", "Dark-field LEDs in each frame", plain, board.multiplex)});
   add_group("Misalignment, which the stack does not state",
             {number_setting("shift", "ROW COLUMN", "The board's offset from the axis", mm, misalignment.shift_m.row,
                             misalignment.shift_m.column),

@@ -35,9 +35,11 @@ std::vector<int> lit_frames(const Site& site) {
 }  // namespace
 
 BrightField examine_bright_field(const Rig& rig, const Site& site) {
-  const std::vector<int> lit = lit_frames(site);
-  if (lit.empty()) return {};
   const std::vector<Led>& leds = rig.stated().leds;
+  std::vector<int> lit = lit_frames(site);
+  std::erase_if(
+      lit, [&](int frame) { return leds[frame].group >= 0 || std::ranges::count(rig.options.leave_out, frame) > 0; });
+  if (lit.empty()) return {};
   BrightField bright;
   for (const int frame : lit) bright.centre_m = bright.centre_m + 1 / double(lit.size()) * leds[frame].position_m;
   std::vector<double> angles(leds.size());

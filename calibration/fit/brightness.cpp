@@ -14,8 +14,9 @@ void free_dark_field_brightness(TrialBatch& batch) {
   std::vector<Exposure> exposures = batch.running.tiles->exposures();
   for (std::size_t slot = 0; slot < exposures.size(); ++slot) {
     Exposure& exposure = exposures[slot];
-    const float signal = batch.signal(slot, exposure), floor = exposure.floor * float(batch.plan.grid.measured.area());
-    if (exposure.weight > telling_weight && signal > 2 * floor) exposure.signal = signal;
+    const float signal = batch.signal(slot, exposure), floor = exposure.floor * batch.pixel_count();
+    const bool alone = batch.microscopes[0].leds[exposure.frame].group < 0;
+    if (alone && exposure.weight > telling_weight && signal > 2 * floor) exposure.signal = signal;
   }
   batch.running.tiles->set_exposures(exposures);
 }

@@ -17,17 +17,16 @@ std::vector<Microscope> microscopes_of(const Rig& rig, std::span<const Trial> tr
   return microscopes;
 }
 
-Plan plan_for(const Rig& rig, std::span<const Trial> trials, double reach) {
+Plan plan_for(const Rig& rig, std::span<const Trial> trials, std::span<const Microscope> microscopes, double reach) {
   StackInfo stack = rig.source->info();
-  stack.microscope = apply_profile(trials[0].profile, stack.microscope);
+  stack.microscope = microscopes[0];
   const double na = stack.microscope.optics.numerical_aperture;
   Plan plan = make_plan(std::move(stack), rig.options);
-  plan.order.resize(plan.shape.exposures = plan.steps_within(reach * na));
+  plan.arrange_steps(reach * na, /*in_rounds=*/true);
   plan.region = trials[0].site->region;
   plan.grid = cover(plan.region, plan.shape.camera_side(), 0);
 
   double farthest = 0;
-  const std::vector<Microscope> microscopes = microscopes_of(rig, trials);
   for (std::size_t i = 0; i < trials.size(); ++i) {
     for (const int frame : plan.order) {
       const Point centre = plan.disc_centre(microscopes[i], trials[i].site->centre_px, frame);
@@ -62,7 +61,7 @@ Site load_site(Backend& backend, const FrameSource& source, Region region, const
 Rig::Rig(const FrameSource& stack, const Options& given, Backend& device, const std::stop_token& stop_token)
     : source(&stack),
       backend(device),
-      options{.defocus_um = given.defocus_um, .filter = false, .kernel = given.kernel},
+      options{.defocus_um = given.defocus_um, .filter = false, .kernel = given.kernel, .leave_out = given.leave_out},
       stop(stop_token),
       stated_na(given.numerical_aperture.value_or(stated().optics.numerical_aperture)) {
   Microscope microscope = stated();
@@ -102,9 +101,9 @@ double Rig::over_sites(std::span<const double> values) const {
 
 TrialBatch::TrialBatch(const Rig& shared, std::span<const Trial> trials, double reach)
     : rig(shared),
-      plan(plan_for(rig, trials, reach)),
       microscopes(microscopes_of(rig, trials)),
-      workspace(rig.backend.open(plan)),
+      plan(plan_for(rig, trials, microscopes, reach)),
+      workspace(rig.backend.open(plan, plan.grid.count())),
       running(plan, *workspace, entries_of(trials, microscopes)) {}
 
 void TrialBatch::sweep(const Stride& next, bool probe_rim) {
@@ -132,8 +131,7 @@ std::vector<double> TrialBatch::misfits() {
     const std::size_t trial = slot / plan.order.size();
     const TileSetup& setup = running.setups[trial];
     // A guess gains nothing by calling a frame blank.
-    const double error =
-        exposures[slot].weight > 0 ? fits[slot].error * exposures[slot].brightness : double(plan.grid.measured.area());
+    const double error = exposures[slot].weight > 0 ? fits[slot].error * exposures[slot].brightness : pixel_count();
     means[trial] += std::log(std::max(error * setup.input.unit, 1e-30)) / double(plan.order.size());
   }
   return means;
@@ -141,7 +139,7 @@ std::vector<double> TrialBatch::misfits() {
 
 float TrialBatch::signal(std::size_t slot, const Exposure& exposure) const {
   const float energy = running.setups[slot / plan.order.size()].energies[slot % plan.order.size()];
-  return std::max(energy - exposure.floor * float(plan.grid.measured.area()), 0.f);
+  return std::max(energy - exposure.floor * pixel_count(), 0.f);
 }
 
 double TrialBatch::clarity(std::size_t slot, const Exposure& exposure, const Fit& fit) const {

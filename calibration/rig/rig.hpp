@@ -59,6 +59,7 @@ class TrialBatch {
   /// For each trial, the mean over frames of the logarithm of the squared error. A frame's error stands for its noise,
   /// so this is a likelihood, and a difference of 0.1 is a tenth of the error.
   std::vector<double> misfits();
+  float pixel_count() const { return plan.measured_share() * float(plan.grid.measured.area()); }
   /// An exposure's summed intensity above its floor.
   float signal(std::size_t slot, const Exposure& exposure) const;
   /// From 0 for a frame that the model cannot tell from noise to 1 for one that it explains well. The first kind says
@@ -67,8 +68,8 @@ class TrialBatch {
   const PupilModel& pupil(int trial) const { return running.steering[trial].control().pupil; }
 
   const Rig& rig;
-  Plan plan;
   std::vector<Microscope> microscopes;
+  Plan plan;
   std::unique_ptr<Workspace> workspace;
   RunningBatch running;
 };

@@ -1,5 +1,6 @@
 #include "datasets/model/board.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 #include "datasets/plane.hpp"
@@ -35,6 +36,34 @@ std::vector<Led> board_leds(const BoardSettings& board) {
   leds.reserve(sites.size());
   for (const Point site : sites) leds.push_back({board.pitch_m * site, board.height_m});
   return leds;
+}
+
+std::vector<int> lit_together(const std::vector<Led>& leds, int led) {
+  if (leds.at(led).group < 0) return {led};
+  std::vector<int> lit;
+  for (int other = 0; other < std::ssize(leds); ++other) {
+    if (leds[other].group == leds[led].group) lit.push_back(other);
+  }
+  return lit;
+}
+
+void multiplex(std::vector<Led>& leds, int per_frame, double numerical_aperture) {
+  if (per_frame == 1) return;
+  std::vector<Led*> dark;
+  for (Led& led : leds) {
+    if (length(led.direction()) > numerical_aperture) dark.push_back(&led);
+  }
+  std::ranges::stable_sort(dark, {}, [](const Led* led) { return length(led->direction()); });
+  constexpr int frames_per_ring = 3;
+  for (int first = 0, group = 0; first < std::ssize(dark); first += frames_per_ring * per_frame) {
+    const std::span ring = std::span(dark).subspan(
+        first, std::min<std::size_t>(std::size_t(frames_per_ring) * per_frame, dark.size() - first));
+    std::ranges::stable_sort(ring, {},
+                             [](const Led* led) { return std::atan2(led->position_m.row, led->position_m.column); });
+    const int frames = divide_up(int(ring.size()), per_frame);
+    for (int i = 0; i < std::ssize(ring); ++i) ring[i]->group = group + i % frames;
+    group += frames;
+  }
 }
 
 std::vector<Led> misplace(std::vector<Led> leds, const Misalignment& misalignment) {

@@ -35,8 +35,10 @@ class BlockSweep {
     columns_.template move_pupil<true>();
     const unsigned end_slot = first_slot_ + end;
     for (unsigned slot = first_slot_ + first; slot < end_slot; ++slot) update(slot, slot + 1 < end_slot);
-    columns_.template move_pupil<false>();
+    if (end - first > 1 || batch_.updates[end_slot - 1].moves_pupil()) columns_.template move_pupil<false>();
   }
+
+  FPMKIT_INLINE void prefetch_step(int step) const { prefetch(first_slot_ + step); }
 
  private:
   FPMKIT_INLINE void update(unsigned slot, bool more) const {

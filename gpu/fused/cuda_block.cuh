@@ -24,11 +24,11 @@ struct CudaBlock {
   __device__ static void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 
   /// Raises a counter once other blocks can see all that this block has written.
-  __device__ static void count_when_written(int* counter) {
+  __device__ static void count_when_written(int* counter, int amount = 1) {
     __syncthreads();
     if (threadIdx.x > 0) return;
     __threadfence();
-    atomicAdd(counter, 1);
+    atomicAdd(counter, amount);
   }
 
   /// Returns when the counter has reached a value, and this block can see what those that raised it had written.

@@ -3,7 +3,7 @@
 #include "gpu/fused/block_sweep.hpp"
 #include "gpu/fused/choose_layout.hpp"
 #include "gpu/fused/cuda_block.cuh"
-#include "gpu/fused/work_share.hpp"
+#include "gpu/fused/task_list.hpp"
 #include "gpu/runtime/block_limits.hpp"
 #include "gpu/runtime/device_memory.hpp"
 #include "gpu/runtime/grid_constant.cuh"
@@ -11,23 +11,30 @@
 namespace fpmkit {
 namespace {
 
-/// All blocks are resident at once, so one may wait for another. `signals` starts zeroed, and tells each block when the
-/// head of its split tile is done.
+/// A TaskList on the device.
+struct Tasks {
+  const Task* all;
+  const int* starts;
+  int* steps_done;  ///< of each active tile; starts zeroed
+};
+
+/// All blocks are resident at once, so one may wait for another.
 template <class Layout>
 __global__ void __launch_bounds__(Layout::threads, resident_blocks(Layout::threads))
     fused_sweep(const FPMKIT_GRID_CONSTANT BatchView batch, const typename Layout::Twiddles* twiddles,
-                RimFit* warp_rim_fits, Fit* warp_fits, int* signals) {
+                RimFit* warp_rim_fits, Fit* warp_fits, const Tasks tasks) {
   extern __shared__ int4 shared[];
   const int number = int(blockIdx.x);
   CudaBlock block;
   const BlockMemory<Layout> memory{reinterpret_cast<typename Layout::Chunk*>(shared), twiddles,
                                    &warp_rim_fits[number * Layout::warps], &warp_fits[number * Layout::warps]};
-  const WorkShare share(number, int(gridDim.x), batch.active_count, batch.steps);
-  for (int tile = share.last_tile(); tile >= share.first_tile(); --tile) {
-    const int first = share.first_step(tile), end = share.end_step(tile);
-    if (first > 0) CudaBlock::wait_for_count(&signals[number], 1);
-    BlockSweep<Layout, CudaBlock>(block, batch, memory, batch.active[tile]).run(first, end);
-    if (end < batch.steps) CudaBlock::count_when_written(&signals[number + 1]);
+  for (int i = tasks.starts[number]; i < tasks.starts[number + 1]; ++i) {
+    const Task task = tasks.all[i];
+    const BlockSweep<Layout, CudaBlock> sweep(block, batch, memory, batch.active[task.tile]);
+    sweep.prefetch_step(task.steps.first);
+    if (task.after > 0) CudaBlock::wait_for_count(&tasks.steps_done[task.tile], task.after);
+    sweep.run(task.steps.first, task.steps.end());
+    CudaBlock::count_when_written(&tasks.steps_done[tasks.all[i].tile], tasks.all[i].steps.count);
   }
 }
 
@@ -45,24 +52,29 @@ class FusedSweeper final : public Sweeper {
     most_blocks_ = per_multiprocessor * limits.multiprocessors;
     warp_fits_ = allocate_on_device<Fit>(std::size_t(most_blocks_) * Layout::warps);
     warp_rim_fits_ = allocate_on_device<RimFit>(std::size_t(most_blocks_) * Layout::warps);
-    signals_ = allocate_on_device<int>(most_blocks_);
   }
 
   std::string name() const override { return "fused in " + std::to_string(shared_bytes_ / 1024) + " KB"; }
   int strip(int) const override { return Layout::strip; }
   Index pixel_at(int place) const override { return Layout::pixel_at(place); }
 
-  void sweep(const BatchView& batch) override {
-    check(cudaMemsetAsync(signals_.get(), 0, most_blocks_ * sizeof(int), stream_));
+  void sweep(const BatchView& batch, std::span<const StepRange> rounds) override {
+    const TaskList list = list_tasks(batch.active_count, batch.steps, rounds, most_blocks_);
+    std::vector<int> numbers = list.starts;
+    numbers.resize(list.starts.size() + batch.active_count);
+    all_tasks_ = to_device(list.tasks);
+    numbers_ = to_device(numbers);
+    if (stream_ != cudaStreamPerThread) finish_stream();
+    const Tasks tasks{all_tasks_.get(), numbers_.get(), numbers_.get() + list.starts.size()};
     cudaLaunchAttribute together{.id = cudaLaunchAttributeCooperative, .val = {.cooperative = 1}};
-    const cudaLaunchConfig_t launch{.gridDim = unsigned(smaller(most_blocks_, batch.active_count)),
+    const cudaLaunchConfig_t launch{.gridDim = unsigned(list.starts.size() - 1),
                                     .blockDim = Layout::threads,
                                     .dynamicSmemBytes = std::size_t(shared_bytes_),
                                     .stream = stream_,
                                     .attrs = &together,
                                     .numAttrs = 1};
     check(cudaLaunchKernelEx(&launch, fused_sweep<Layout>, batch, twiddles_.get(), warp_rim_fits_.get(),
-                             warp_fits_.get(), signals_.get()));
+                             warp_fits_.get(), tasks));
   }
 
  private:
@@ -71,7 +83,8 @@ class FusedSweeper final : public Sweeper {
   DeviceBuffer<typename Layout::Twiddles> twiddles_;
   DeviceBuffer<RimFit> warp_rim_fits_;
   DeviceBuffer<Fit> warp_fits_;
-  DeviceBuffer<int> signals_;
+  DeviceBuffer<Task> all_tasks_;
+  DeviceBuffer<int> numbers_;
 };
 
 }  // namespace

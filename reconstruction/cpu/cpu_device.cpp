@@ -1,25 +1,14 @@
 #include "reconstruction/cpu/cpu_device.hpp"
 
 #include <fmt/format.h>
+#include <tbb/enumerable_thread_specific.h>
 #include <tbb/task_arena.h>
 
-#include <fstream>
-#include <limits>
-
+#include "reconstruction/cpu/host_memory.hpp"
 #include "reconstruction/stages/staged_sweeper.hpp"
 
 namespace fpmkit {
 namespace {
-
-/// What Linux can give without swapping, file caches included. Unlimited where it does not say.
-std::size_t available_memory_bytes() {
-  std::ifstream table("/proc/meminfo");
-  std::size_t kilobytes = 0;
-  for (std::string name, unit; table >> name >> kilobytes && std::getline(table, unit);) {
-    if (name == "MemAvailable:") return kilobytes * 1024;
-  }
-  return std::numeric_limits<std::size_t>::max();
-}
 
 class SimdSweeper final : public Sweeper {
  public:
@@ -28,20 +17,30 @@ class SimdSweeper final : public Sweeper {
   std::string name() const override { return "fused"; }
   Index pixel_at(int place) const override { return kernels_.pixel_at(side_, place); }
 
-  void sweep(const BatchView& batch) override {
-    tbb::parallel_for(
-        0, batch.active_count,
-        [&](int i) {
-          const auto scratch = CpuDevice::allocate<Complex>(std::size_t(side_) * (side_ + kernels_.lanes));
-          kernels_.sweep_tile(batch, batch.active[i], roots_.data(), scratch.get());
-        },
-        tbb::simple_partitioner());
+  void sweep(const BatchView& batch, std::span<const StepRange> rounds) override {
+    const auto sweep_tile = [&](int i) {
+      run(batch, batch.active[i], {0, serial_steps(batch, rounds)});
+      for (const StepRange round : rounds) {
+        // Waiting for the round's last step, this thread must not take up a whole other tile.
+        tbb::this_task_arena::isolate([&] {
+          tbb::parallel_for(round.first, round.end(), [&](int step) { run(batch, batch.active[i], {step, 1}); });
+        });
+      }
+    };
+    tbb::parallel_for(0, batch.active_count, sweep_tile, tbb::simple_partitioner());
   }
 
  private:
+  void run(const BatchView& batch, int tile, StepRange steps) {
+    CpuDevice::Buffer<Complex>& scratch = scratch_.local();
+    if (!scratch) scratch = CpuDevice::allocate<Complex>(std::size_t(side_) * (side_ + kernels_.lanes));
+    kernels_.sweep_tile(batch, tile, steps, roots_.data(), scratch.get());
+  }
+
   const CpuKernels& kernels_;
   int side_;
   std::vector<Complex> roots_;
+  tbb::enumerable_thread_specific<CpuDevice::Buffer<Complex>> scratch_;
 };
 
 }  // namespace

@@ -13,10 +13,10 @@ Index pixel_at(int side, int place) {
   return side == 128 ? SimdSweep<128>::pixel_at(place) : SimdSweep<256>::pixel_at(place);
 }
 
-void sweep_tile(const BatchView& batch, int tile, const Complex* roots, void* scratch) {
-  if (batch.shape.side == 64) SimdSweep<64>(roots, scratch).run(batch, tile);
-  if (batch.shape.side == 128) SimdSweep<128>(roots, scratch).run(batch, tile);
-  if (batch.shape.side == 256) SimdSweep<256>(roots, scratch).run(batch, tile);
+void sweep_tile(const BatchView& batch, int tile, StepRange steps, const Complex* roots, void* scratch) {
+  if (batch.shape.side == 64) SimdSweep<64>(roots, scratch).run(batch, tile, steps);
+  if (batch.shape.side == 128) SimdSweep<128>(roots, scratch).run(batch, tile, steps);
+  if (batch.shape.side == 256) SimdSweep<256>(roots, scratch).run(batch, tile, steps);
 }
 
 void transform_lines(const LineBundle& bundle, const LinePlan& plan, const Complex* roots, Direction direction,

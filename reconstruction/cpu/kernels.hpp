@@ -21,8 +21,8 @@ struct CpuKernels {
   int lanes;
   /// The order in which `sweep_tile` reads a frame's codes.
   Index (*pixel_at)(int side, int place);
-  /// One tile's sweep, for unbinned sides of 64, 128 and 256. The scratch holds side * (side + lanes) values.
-  void (*sweep_tile)(const BatchView& batch, int tile, const Complex* roots, void* scratch);
+  /// Steps of one tile's sweep, for unbinned sides of 64, 128 and 256. The scratch holds side * (side + lanes) values.
+  void (*sweep_tile)(const BatchView& batch, int tile, StepRange steps, const Complex* roots, void* scratch);
   /// The scratch holds 2 * length * lanes values.
   void (*transform_lines)(const LineBundle& bundle, const LinePlan& plan, const Complex* roots, Direction direction,
                           void* scratch);

@@ -30,8 +30,8 @@ class SimdSweep {
   SimdSweep(const Complex* roots, void* scratch)
       : roots_(roots), line_(static_cast<ComplexLanes*>(scratch)), bundles_(line_ + Side) {}
 
-  __attribute__((flatten)) void run(const BatchView& batch, int tile) {
-    for (int step = 0; step < batch.steps; ++step) {
+  __attribute__((flatten)) void run(const BatchView& batch, int tile, StepRange steps) {
+    for (int step = steps.first; step < steps.end(); ++step) {
       const Update& update = batch.updates[batch.slot(tile, step)];
       if (update.skipped()) continue;
       const Patch patch{update, batch.spectrum(tile) + batch.shape.spectrum_place(update.centre()), batch.pupil(tile),
@@ -229,7 +229,7 @@ class SimdSweep {
                     ComplexLanes object = load_lanes(object_row), pupil = load_lanes(pupil_row);
                     patch.update.store(open, change, object, pupil, fit);
                     store_lanes(object_row, object);
-                    store_lanes(pupil_row, pupil);
+                    if (patch.update.moves_pupil()) store_lanes(pupil_row, pupil);
                   });
     total.merge(fit);
   }

@@ -10,7 +10,8 @@ CleanStack::CleanStack(const FrameSource& raw, Recipe recipe)
       info_{.microscope = raw.info().microscope,
             .pixel_type = PixelType::float32,
             .rows_per_block = raw.info().rows_per_block,
-            .noise_before_cleaning = recipe_.noise} {}
+            .noise_before_cleaning = recipe_.noise,
+            .mask = raw.info().mask} {}
 
 void CleanStack::read(int frame, Region region, std::span<std::byte> pixels) const {
   shared_cpu_backend().clean(*this, {frame, 1}, region, pixels);

@@ -19,10 +19,11 @@ constexpr double least_drift_px = 0.1;
 
 /// Of LEDs that were lit equally often, the one nearest the axis has the most light.
 std::vector<int> most_repeated(const std::vector<Led>& leds) {
-  std::map<std::tuple<double, double, double>, std::vector<int>> frames_of;
+  std::map<std::tuple<double, double, double, int>, std::vector<int>> frames_of;
   for (int frame = 0; frame < std::ssize(leds); ++frame) {
     const Point place_m = leds[frame].position_m;
-    frames_of[{length(place_m), place_m.row, place_m.column}].push_back(frame);
+    // A shared frame is no repeat of any other.
+    frames_of[{length(place_m), place_m.row, place_m.column, leds[frame].group}].push_back(frame);
   }
   return std::ranges::max_element(frames_of, {}, [](const auto& entry) { return entry.second.size(); })->second;
 }

@@ -126,7 +126,9 @@ Recipe make_recipe(const FrameSource& source, const Options& options, const std:
 
   // While most frames hold more signal than noise, the filter on the result does better alone.
   std::ranges::transform(samples, noise.of_frame, noise_ratios.begin(), noise_over_signal);
-  const double smoothing = optics.numerical_aperture > 0 && median(noise_ratios) > 1 ? strength : 0;
+  // Interpolated pixels would hide the noise from the estimate, and pass for more measurements.
+  const double smoothing =
+      optics.numerical_aperture > 0 && info.mask == PixelMask{} && median(noise_ratios) > 1 ? strength : 0;
   // The darkest frames usually have the longest exposure, and their counts then keep their meaning.
   const double longest_s = camera.exposures_s.empty() ? 0 : std::ranges::max(camera.exposures_s);
   recipe.levels.resize(count);

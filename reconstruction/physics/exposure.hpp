@@ -19,6 +19,7 @@ struct Exposure {
   float too_low = 0;     ///< a raw pixel up to this value is faulty
   float gain = 0;
   float brightness = 1;
+  float share = 1;  ///< of the light in a frame that several LEDs lit, roughly
   /// The summed intensity above the floor, if the brightness is to be learnt; else 0.
   float signal = 0;
   /// Stray light plus a pedestal of a few times the read noise, which keeps noise out of the projection.

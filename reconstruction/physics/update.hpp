@@ -68,6 +68,7 @@ class alignas(16) Update {
         rim_(exposure.weight > 0 ? shape.pupil_radius + 0.5f : 0) {}
 
   FPMKIT_INLINE bool skipped() const { return rim_ == 0; }
+  FPMKIT_INLINE bool moves_pupil() const { return pupil_step_ != 0; }
   /// The frequency nearest to the disc's centre.
   FPMKIT_INLINE Index centre() const { return centre_; }
   /// From that sample to the exact centre.

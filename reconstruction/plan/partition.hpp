@@ -6,7 +6,7 @@
 
 namespace fpmkit {
 
-/// How a field is taken in pieces: bands of whole tile rows are read, and each is solved in batches. Tiles are solved
+/// How a field is taken in pieces: bands of tiles are read, and each is solved in batches. Tiles are solved
 /// independently, so the pieces do not change the picture.
 struct Partition {
   struct Piece {
@@ -14,10 +14,11 @@ struct Partition {
     std::vector<TileRange> batches;
   };
   std::vector<Piece> bands;
-  std::size_t peak_bytes = 0;  ///< on the device: two bands, one batch and all finished tiles
+  int held_tiles = 0;          ///< so many finished tiles, in whole rows, fit on the device
+  std::size_t peak_bytes = 0;  ///< on the device: two bands, one batch and the held tiles
 };
 
-/// Throws if even the smallest pieces do not fit.
+/// Keeps within the free memory and the options' budgets. Throws if even the smallest pieces do not fit.
 Partition partition(const Plan& plan, const DeviceInfo& device);
 
 }  // namespace fpmkit

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "reconstruction/core/error.hpp"
 
@@ -10,6 +11,8 @@ namespace fpmkit {
 namespace {
 
 constexpr int most_binning = 4, most_upsample = 16;
+/// More tiles fill a GPU by themselves, and a spiral uses the caches better.
+constexpr int most_tiles_in_rounds = 96;
 
 void require_solvable(const Optics& optics, const Sampling& sampling, const Options& options) {
   if (sampling.binning > most_binning) {
@@ -26,6 +29,15 @@ void require_solvable(const Optics& optics, const Sampling& sampling, const Opti
                     "and the magnification, or choose an upsampling",
                     sampling.synthetic_na, sampling.upsample, most_upsample));
   }
+}
+
+void require_frames(const std::vector<int>& left_out, int count) {
+  const std::set<int> distinct(left_out.begin(), left_out.end());
+  if (!distinct.empty() && *distinct.rbegin() >= count) {
+    throw Error(
+        fmt::format("leave-out names frame {}, but the frames run from 0 to {}", *distinct.rbegin(), count - 1));
+  }
+  if (std::ssize(distinct) == count) throw Error("leave-out names every frame; keep some");
 }
 
 Region chosen_region(const Options& options, Extent frame) {
@@ -75,12 +87,6 @@ Point Plan::disc_centre(const Microscope& microscope, Point centre_px, int frame
   return {direction.row / pupil_step_na, direction.column / pupil_step_na};
 }
 
-int Plan::steps_within(double illumination_na) const {
-  int steps = int(order.size());
-  while (steps > 1 && length(stack.microscope.leds[order[steps - 1]].direction()) > illumination_na) --steps;
-  return steps;
-}
-
 int fast_tile_side(int margin, int largest_tile) {
   int side = largest_tile;
   while (side < 256 && side < 5 * margin) side *= 2;
@@ -93,14 +99,15 @@ int spectrum_side_for(double farthest_centre, int side) {
 }
 
 std::size_t Plan::tile_bytes() const {
+  // The staged passes hold a field for each step of a round or a shared frame.
+  int widest = resting.count > 0 ? 16 : 1;
+  for (const StepRange group : groups) widest = std::max(widest, group.count);
   const std::size_t fields =
-      2 * shape.spectrum_area() + 2 * shape.grid_area() + shape.camera_area() * upsample * upsample;
+      2 * shape.spectrum_area() + (1 + widest) * shape.grid_area() + shape.camera_area() * upsample * upsample;
   return shape.exposures * shape.camera_area() * sizeof(Code) + fields * sizeof(Complex);
 }
 
-std::size_t Plan::mosaic_bytes() const {
-  return grid.count() * grid.measured.area() * upsample * upsample * sizeof(Complex);
-}
+std::size_t Plan::finished_tile_bytes() const { return grid.measured.area() * upsample * upsample * sizeof(Complex); }
 
 Plan make_plan(StackInfo stack, Options options, int largest_tile) {
   Plan plan{.stack = std::move(stack)};
@@ -115,6 +122,7 @@ Plan make_plan(StackInfo stack, Options options, int largest_tile) {
   }
   plan.sampling = analyse_sampling(microscope);
   require_solvable(optics, plan.sampling, options);
+  require_frames(options.leave_out, plan.stack.frame_count());
   plan.region = chosen_region(options, microscope.frame);
   plan.upsample = options.upsample.value_or(plan.sampling.upsample);
 
@@ -123,12 +131,11 @@ Plan make_plan(StackInfo stack, Options options, int largest_tile) {
   const int side = options.tile.value_or(tile_side(area, margin, largest_tile));
   plan.grid = cover(area, side, std::min(margin, side / 5));
   plan.neighbours = find_neighbours(microscope.leds);
-  plan.order = spiral_order(microscope.leds, plan.neighbours);
   plan.pupil_step_na = optics.wavelength_m / (side * optics.pixel_m());
   plan.shape = {.side = side * plan.sampling.binning,
                 .binning = plan.sampling.binning,
-                .exposures = plan.stack.frame_count(),
                 .pupil_radius = float(optics.numerical_aperture / plan.pupil_step_na)};
+  plan.arrange_steps(1, options.update == UpdateRule::adaptive && plan.grid.count() <= most_tiles_in_rounds);
   plan.shape.spectrum_side = spectrum_side(plan);
 
   plan.options = options;

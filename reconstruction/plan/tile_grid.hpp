@@ -22,7 +22,7 @@ struct TileGrid {
   Extent extent() const { return {int(row_starts.size()), int(column_starts.size())}; }
   int count() const { return int(extent().area()); }
   Region measured_region(int tile) const;
-  /// The pixels that whole rows of tiles measure.
+  /// The pixels that whole rows of tiles, or a part of one row, measure.
   Region measured_region(TileRange rows) const;
   Point centre_px(int tile) const;
 };

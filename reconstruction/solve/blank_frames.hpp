@@ -12,6 +12,7 @@ struct FrameFacts {
   float inside = 0;  ///< how far its LED lies within the aperture's rim, in spectrum samples; negative outside
   float mean = 0;
   bool usable = false;
+  bool shared = false;  ///< whether other LEDs lit it too, so that its level says little of this one
 };
 
 /// An LED that stayed off leaves a frame far darker than any of its neighbours on the same side of the rim. Frames

@@ -52,6 +52,11 @@ struct TileInput {
   float too_high = 0;       ///< a raw pixel from this value up is clipped
   int seed_exposures = 1;   ///< the bright-field frames, which give the first guess, are among so many first exposures
   float curvature_rad = 0;  ///< the light's phase is this times (camera pixels from the tile's centre)^2
+  PixelMask mask;           ///< counted from the first measured pixel
+};
+
+struct alignas(8) Polar {
+  float amplitude, phase_rad;
 };
 
 struct SweepScope {

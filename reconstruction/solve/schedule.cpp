@@ -41,8 +41,6 @@ int sweeps(const Plan& plan) {
   return 40 * std::max(plan.shape.camera_side(), 96) / 128;
 }
 
-int steps(const Plan& plan) { return plan.steps_within(2 * plan.stack.microscope.optics.numerical_aperture); }
-
 Stride stride(int done, int total) {
   return {.momentum = done == total ? 0 : std::min(0.97f, float(done - 1) / float(done + 2)),
           .pupil_pace = 0.2f,

@@ -29,7 +29,6 @@ class Schedule {
 /// LEDs carry all that can be known of it, so short sweeps over them, with strong momentum, settle it cheaply.
 namespace settling {
 int sweeps(const Plan& plan);
-int steps(const Plan& plan);
 /// The stride after so many of these sweeps.
 Stride stride(int done, int total);
 }  // namespace settling

@@ -34,7 +34,6 @@ void collect(const Plan& plan, RunningBatch& batch, TileRange tiles, std::span<S
   const int width = 2 * plan.shape.reach() + 1;
   tbb::parallel_for(0, tiles.count, [&](int i) {
     SolvedTile& tile = solved[i];
-    tile.setup = std::move(batch.setups[i]);
     tile.result = {.centre_px = plan.grid.centre_px(tiles.first + i),
                    .pupil = Image<Complex>({width, width}),
                    .zernike_rad = {std::begin(controls[i].pupil.phase_rad), std::end(controls[i].pupil.phase_rad)},
@@ -51,18 +50,19 @@ void collect(const Plan& plan, RunningBatch& batch, TileRange tiles, std::span<S
 }  // namespace
 
 std::vector<SolvedTile> solve_batch(const Plan& plan, Workspace& workspace, const Band& band, TileRange tiles,
-                                    const std::function<void(double)>& on_sweep) {
+                                    const std::function<void(const SweepState&)>& on_sweep) {
   RunningBatch batch = start_batch(plan, workspace, band, tiles);
+  std::vector<SolvedTile> solved(tiles.count);
+  for (int i = 0; i < tiles.count; ++i) solved[i].setup = std::move(batch.setups[i]);
 
   const int short_sweeps = settling::sweeps(plan);
-  const SweepScope inner = scope_of(plan, batch.first_exposures, settling::steps(plan));
+  const SweepScope inner = scope_of(plan, batch.first_exposures, plan.inner_steps);
   const double settling_share = short_sweeps > 0 ? 0.4 : 0;
   for (int done = 1; done <= short_sweeps; ++done) {
     batch.sweep(inner, [&](int, const TileFit&) { return settling::stride(done, short_sweeps); });
-    on_sweep(settling_share * done / short_sweeps);
+    on_sweep({settling_share * done / short_sweeps, *batch.tiles, solved});
   }
 
-  std::vector<SolvedTile> solved(tiles.count);
   std::vector<Schedule> schedules(tiles.count, Schedule(plan.options.iterations));
   while (!std::ranges::all_of(schedules, &Schedule::finished)) {
     batch.sweep(scope_of(plan, batch.first_exposures, plan.shape.exposures), [&](int i, const TileFit& fit) {
@@ -72,9 +72,9 @@ std::vector<SolvedTile> solve_batch(const Plan& plan, Workspace& workspace, cons
     double done = 0;
     for (int i = 0; i < tiles.count; ++i) {
       batch.steering[i].set_active(!schedules[i].finished());
-      done += schedules[i].share_done() / tiles.count;
+      done += schedules[i].share_done();
     }
-    on_sweep(settling_share + (1 - settling_share) * done);
+    on_sweep({std::lerp(settling_share, 1.0, done / tiles.count), *batch.tiles, solved});
   }
   collect(plan, batch, tiles, solved);
   return solved;

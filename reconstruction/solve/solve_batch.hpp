@@ -15,8 +15,15 @@ struct SolvedTile {
   std::vector<float> exposure_errors;  ///< in the last sweep
 };
 
-/// Solves tiles of a band and leaves their fields in the workspace. `on_sweep` is told the share done, and may throw.
+/// A batch between two sweeps.
+struct SweepState {
+  double done = 0;  ///< the share of the batch's work
+  TileBatch& batch;
+  std::span<const SolvedTile> tiles;  ///< with their set-up and their errors so far
+};
+
+/// Solves tiles of a band and leaves their fields in the workspace. `on_sweep` may throw.
 std::vector<SolvedTile> solve_batch(const Plan& plan, Workspace& workspace, const Band& band, TileRange tiles,
-                                    const std::function<void(double)>& on_sweep);
+                                    const std::function<void(const SweepState&)>& on_sweep);
 
 }  // namespace fpmkit

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "reconstruction/core/statistics.hpp"
-#include "reconstruction/solve/blank_frames.hpp"
+#include "reconstruction/solve/shared_frames.hpp"
 
 namespace fpmkit {
 namespace {
@@ -42,14 +42,14 @@ std::vector<bool> find_half_lit(std::span<const FrameFacts> frames, const Micros
   const auto level = [&](std::size_t frame) { return (frames[frame].mean - dark) / microscope.leds[frame].brightness; };
   std::vector<double> bright_field;
   for (std::size_t frame = 0; frame < frames.size(); ++frame) {
-    if (frames[frame].usable && frames[frame].inside > 0) bright_field.push_back(level(frame));
+    if (frames[frame].usable && !frames[frame].shared && frames[frame].inside > 0) bright_field.push_back(level(frame));
   }
   std::vector<bool> half_lit(frames.size());
   const double full = bright_field.empty() ? 0 : median(bright_field);
   for (std::size_t frame = 0; full > 0 && frame < frames.size(); ++frame) {
     const float inside = frames[frame].inside;
-    half_lit[frame] =
-        std::abs(inside) < radius / 2 && (inside > 0 ? level(frame) < 0.6 * full : level(frame) > 0.25 * full);
+    half_lit[frame] = !frames[frame].shared && std::abs(inside) < radius / 2 &&
+                      (inside > 0 ? level(frame) < 0.6 * full : level(frame) > 0.25 * full);
   }
   return half_lit;
 }
@@ -71,6 +71,15 @@ void set_levels(Exposure& exposure, const FrameSurvey& survey, const FrameFacts&
   }
 }
 
+PixelMask mask_of_tile(const Plan& plan, Point centre_px) {
+  const Index start{int(centre_px.row - (plan.grid.measured.rows - 1) / 2.0),
+                    int(centre_px.column - (plan.grid.measured.columns - 1) / 2.0)};
+  PixelMask mask{0};
+  for (int i = 0; i < 4; ++i)
+    mask.bits |= unsigned(plan.stack.mask.measures(start.row + i / 2, start.column + i % 2)) << i;
+  return mask;
+}
+
 }  // namespace
 
 void place_disc(Exposure& exposure, Point centre, const TileShape& shape) {
@@ -88,17 +97,22 @@ TileSetup set_up_tile(const Plan& plan, const Microscope& microscope, const Surv
       1.5f + float(std::abs(curvature_rad) / (2 * std::numbers::pi) * double(plan.shape.camera_area()));
 
   std::vector<FrameFacts> frames(tile.surveys.size());
-  std::vector<FrameSurvey> dark_field;
-  float brightest = 0, highest = -FLT_MAX;
   for (int frame = 0; frame < std::ssize(frames); ++frame) {
     const FrameSurvey& survey = tile.surveys[frame];
     const float inside = plan.shape.pupil_radius - float(length(plan.disc_centre(microscope, tile.centre_px, frame)));
     const bool without_noise = survey.runner_up == -FLT_MAX;
     frames[frame] = {inside, mean_level(survey), survey.count > 0 && (!without_noise || inside >= 0)};
+  }
+  for (const int frame : plan.options.leave_out) frames[frame].usable = false;
+  for (const StepRange group : plan.groups) pool_facts(std::span(plan.order).subspan(group.first, group.count), frames);
+
+  std::vector<FrameSurvey> dark_field;
+  float brightest = 0, highest = -FLT_MAX;
+  for (std::size_t frame = 0; frame < frames.size(); ++frame) {
     if (!frames[frame].usable) continue;
-    if (inside < -rim_width) dark_field.push_back(survey);
+    if (frames[frame].inside < -rim_width) dark_field.push_back(tile.surveys[frame]);
     brightest = std::max(brightest, frames[frame].mean);
-    highest = std::max(highest, survey.highest);
+    highest = std::max(highest, tile.surveys[frame].highest);
   }
   const Darkness darkness = estimate_darkness(dark_field, brightest, plan.stack);
   drop_blank_frames(frames, plan.neighbours, darkness, rim_width);
@@ -112,7 +126,8 @@ TileSetup set_up_tile(const Plan& plan, const Microscope& microscope, const Surv
                             .zero = darkness.zero,
                             .unit = std::max(brightest - darkness.zero, darkness.noise),
                             .too_high = too_high,
-                            .curvature_rad = float(curvature_rad)},
+                            .curvature_rad = float(curvature_rad),
+                            .mask = mask_of_tile(plan, tile.centre_px)},
                   .darkness = darkness,
                   .pupil = microscope.pupil.at(microscope.place_m(tile.centre_px))};
 
@@ -128,15 +143,18 @@ TileSetup set_up_tile(const Plan& plan, const Microscope& microscope, const Surv
     exposure.noise = plan.stack.noise_before_cleaning.value_or(0) / setup.input.unit;
     set_levels(exposure, tile.surveys[frame], facts, setup);
 
-    const float energy =
-        std::max(facts.mean - darkness.zero, darkness.noise) * tile.surveys[frame].count / setup.input.unit;
+    const float energy = std::max(facts.mean - darkness.zero, darkness.noise) * tile.surveys[frame].count *
+                         plan.measured_share() / setup.input.unit;
     if (facts.inside > 0) {
       setup.input.seed_exposures = step + 1;
-      exposure.signal = facts.inside > 1 ? energy : 0;
+      exposure.signal = facts.inside > 1 && !facts.shared ? energy : 0;
     }
     setup.energies.push_back(facts.usable ? energy : 0);
-    setup.weighted_energy += exposure.weight * setup.energies.back();
   }
+  for (const StepRange group : plan.groups)
+    share_out(exposures.subspan(group.first, group.count), plan.shape.pupil_radius);
+  for (std::size_t step = 0; step < exposures.size(); ++step)
+    setup.weighted_energy += exposures[step].weight * setup.energies[step];
   return setup;
 }
 

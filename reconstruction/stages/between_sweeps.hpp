@@ -41,11 +41,13 @@ void render_pupils(Device& device, const BatchView& batch, const float* basis, C
 }
 
 template <class Device>
-void prepare_updates(Device& device, const BatchView& batch) {
+void prepare_updates(Device& device, const BatchView& batch, StepRange resting) {
   device.for_each({1, batch.active_count, batch.steps}, [=] FPMKIT_SHARED(int, int group, int step) {
     const int tile = batch.active[group];
     const std::size_t slot = batch.slot(tile, step);
-    batch.updates[slot] = Update(batch.shape, batch.controls[tile].sizes, batch.exposures[slot]);
+    StepSizes sizes = batch.controls[tile].sizes;
+    if (resting.contains(step)) sizes.pupil_step = 0;
+    batch.updates[slot] = Update(batch.shape, sizes, batch.exposures[slot]);
   });
 }
 

@@ -65,9 +65,9 @@ void encode_frames(Device& device, const CutView& cut, const Index* order, const
     const int place = row * side + column;
     const Index pixel = order[place];
     float code = 0;
-    if (cut.measured.contains(pixel.row, pixel.column)) {
-      const float value =
-          input.pixels.at(exposure.frame, pixel.row - cut.measured.row, pixel.column - cut.measured.column);
+    const int y = pixel.row - cut.measured.row, x = pixel.column - cut.measured.column;
+    if (cut.measured.contains(pixel.row, pixel.column) && input.mask.measures(y, x)) {
+      const float value = input.pixels.at(exposure.frame, y, x);
       if (between(value, exposure.too_low, input.too_high)) {
         code = clamped(sqrtf(larger(value - input.zero, 0.f) * codes_per_count) + 0.5f, 1.f, largest_code);
       }

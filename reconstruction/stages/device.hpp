@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "reconstruction/plan/step_range.hpp"
 #include "reconstruction/solve/messages.hpp"
 
 // The stages in this folder are written once, over a `Device` that moves data and runs loops:
@@ -79,7 +80,12 @@ class Sweeper {
   /// The pixel whose code it wants at this place in a frame.
   virtual Index pixel_at(int place) const = 0;
   /// Updates the active tiles' spectra and pupils by each update that is not skipped, in order, and writes its fit.
-  virtual void sweep(const BatchView& batch) = 0;
+  /// The last steps may form rounds, as in plan/rounds.hpp.
+  virtual void sweep(const BatchView& batch, std::span<const StepRange> rounds = {}) = 0;
 };
+
+inline int serial_steps(const BatchView& batch, std::span<const StepRange> rounds) {
+  return rounds.empty() ? batch.steps : rounds.front().first;
+}
 
 }  // namespace fpmkit

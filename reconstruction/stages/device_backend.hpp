@@ -25,8 +25,8 @@ class DeviceBackend final : public Backend {
     if (bytes > 0) device_.copy_out(pixels.data(), load_clean(device_, stack, frames, region, {}).get(), bytes);
   }
 
-  std::unique_ptr<Workspace> open(const Plan& plan) override {
-    return std::make_unique<DeviceWorkspace<Device>>(device_, plan);
+  std::unique_ptr<Workspace> open(const Plan& plan, int held_tiles) override {
+    return std::make_unique<DeviceWorkspace<Device>>(device_, plan, held_tiles);
   }
 
   void transform(Image<Complex>& image, Direction direction) override {

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <functional>
 #include <numeric>
 
 #include "reconstruction/backend.hpp"
+#include "reconstruction/plan/rounds.hpp"
 #include "reconstruction/stages/between_sweeps.hpp"
 #include "reconstruction/stages/deposit.hpp"
 #include "reconstruction/stages/noise_filter.hpp"
+#include "reconstruction/stages/staged_steps.hpp"
 #include "reconstruction/stages/unwrap.hpp"
 
 namespace fpmkit {
@@ -31,6 +34,7 @@ class DeviceBatch final : public TileBatch {
     const TileShape& shape = shared.shape;
     inputs_ = upload(device_, tiles);
     exposures_ = upload(device_, exposures);
+    rounds_ = split_into_rounds(shape, exposures, shared.plan.resting);
     view_ = BatchView{.shape = shape,
                       .spectra = make(spectra_, tiles_ * shape.spectrum_area()),
                       .pupils = make_zeroed(pupils_, tiles_ * shape.grid_area()),
@@ -61,8 +65,9 @@ class DeviceBatch final : public TileBatch {
     view_.rim_fits = scope.probe_rim ? rim_fits_.get() : nullptr;
     begin(controls, active);
     apply_momentum(device_, view_, scope.reach, previous_.get());
-    prepare_updates(device_, view_);
-    shared_.sweeper.sweep(view_);
+    prepare_updates(device_, view_, shared_.plan.resting);
+    sweep_lone_leds();
+    sweep_shared_frames();
     learn_exposures(device_, view_);
     summarise_tiles(device_, view_, shared_.basis, models_.get(), summaries_.get());
 
@@ -75,9 +80,23 @@ class DeviceBatch final : public TileBatch {
   std::vector<Exposure> exposures() override { return download(device_, exposures_.get(), slots_); }
   void set_exposures(std::span<const Exposure> exposures) override {
     device_.copy_in(exposures_.get(), exposures.data(), exposures.size_bytes());
+    rounds_ = split_into_rounds(shared_.shape, exposures, shared_.plan.resting);
   }
   std::vector<Fit> fits() override { return download(device_, fits_.get(), slots_); }
   std::vector<RimFit> rim_fits() override { return download(device_, rim_fits_.get(), slots_); }
+
+  std::vector<Polar> glimpse(int upsample) override {
+    MosaicView mosaic = shared_.mosaic;
+    mosaic.upsample = upsample;
+    mosaic.first_tile = 0;
+    const std::size_t count = tiles_ * mosaic.samples().area();
+    BufferOf<Device, Polar> fields;
+    mosaic.fields = make(fields, count);
+    BatchView all = view_;
+    all.active_count = tiles_;
+    deposit_tiles(device_, all, inputs_.get(), mosaic, 0);
+    return download(device_, fields.get(), count);
+  }
 
   std::vector<Complex> finish(std::span<const TileControl> controls, int first_tile) override {
     std::vector<int> all(tiles_);
@@ -85,8 +104,8 @@ class DeviceBatch final : public TileBatch {
     begin(controls, all);
     codes_.reset();
     previous_.reset();
-    const Options& options = shared_.plan.options;
-    if (options.filter) filter_noise(device_, view_, shared_.plan.grid.measured);
+    const Plan& plan = shared_.plan;
+    if (plan.options.filter) filter_noise(device_, view_, plan.measured_share() * float(plan.grid.measured.area()));
     deposit_tiles(device_, view_, inputs_.get(), shared_.mosaic, first_tile);
     unwrapping::unwrap_tiles(device_, shared_.mosaic, {first_tile, tiles_}, inputs_.get());
     crop_pupils(device_, view_, models_.get());
@@ -111,6 +130,23 @@ class DeviceBatch final : public TileBatch {
     return width * width;
   }
 
+  /// A scope ends before the resting steps, or after them.
+  void sweep_lone_leds() {
+    BatchView lone = view_;
+    lone.steps = smaller(view_.steps, shared_.plan.resting.end());
+    if (lone.steps == 0) return;
+    shared_.sweeper.sweep(lone, std::span(rounds_).first(lone.steps > shared_.plan.resting.first ? rounds_.size() : 0));
+  }
+
+  void sweep_shared_frames() {
+    std::vector<staged::Pass> passes;
+    for (const StepRange group : shared_.plan.groups) {
+      if (group.end() <= view_.steps) passes.push_back({group, true});
+    }
+    staged::sweep(device_, view_, std::span<const staged::Pass>(passes), shared_.pixel_order,
+                  std::bind_front(&Device::transform, &device_));
+  }
+
   void begin(std::span<const TileControl> controls, std::span<const int> active) {
     device_.copy_in(controls_.get(), controls.data(), controls.size_bytes());
     device_.copy_in(active_.get(), active.data(), active.size_bytes());
@@ -133,6 +169,7 @@ class DeviceBatch final : public TileBatch {
   BufferOf<Device, int> active_;
   BufferOf<Device, TileFit> summaries_;
   BatchView view_;
+  std::vector<StepRange> rounds_;
 };
 
 }  // namespace fpmkit

@@ -8,14 +8,14 @@ namespace fpmkit {
 template <class Device>
 class DeviceWorkspace final : public Workspace {
  public:
-  DeviceWorkspace(Device& device, const Plan& plan)
+  DeviceWorkspace(Device& device, const Plan& plan, int held_tiles)
       : sweeper_(device.make_sweeper(plan.shape, plan.options)),
         basis_(upload(device, zernike_basis(plan.shape))),
         pixel_order_(upload(device, pixel_order(*sweeper_, plan.shape))),
         starts_(upload(device, tile_starts(plan.grid))),
         row_spans_(upload(device, tile_spans(plan.grid.row_starts, plan.grid.measured.rows))),
         column_spans_(upload(device, tile_spans(plan.grid.column_starts, plan.grid.measured.columns))),
-        fields_(device.template allocate<Polar>(plan.mosaic_bytes() / sizeof(Polar))),
+        fields_(device.template allocate<Polar>(held_tiles * plan.finished_tile_bytes() / sizeof(Polar))),
         shared_{
             device,
             plan,
@@ -31,6 +31,14 @@ class DeviceWorkspace final : public Workspace {
 
   std::unique_ptr<TileBatch> start(std::span<const TileInput> tiles, std::span<const Exposure> exposures) override {
     return std::make_unique<DeviceBatch<Device>>(shared_, tiles, exposures);
+  }
+
+  void hold_from(int first_tile) override { shared_.mosaic.first_tile = first_tile; }
+  void copy_tiles_out(int first_tile, std::span<std::byte> bytes) override {
+    shared_.device.copy_out(bytes.data(), &shared_.mosaic.at(first_tile, {}), bytes.size());
+  }
+  void copy_tiles_in(int first_tile, std::span<const std::byte> bytes) override {
+    shared_.device.copy_in(&shared_.mosaic.at(first_tile, {}), bytes.data(), bytes.size());
   }
 
   std::vector<SeamFit> compare(std::span<const Seam> seams) override {

@@ -1,26 +1,21 @@
 #pragma once
 
-#include "reconstruction/core/complex.hpp"
-#include "reconstruction/core/geometry.hpp"
-#include "reconstruction/core/lane_math.hpp"
+#include "reconstruction/solve/messages.hpp"
 
 namespace fpmkit {
 
-struct alignas(8) Polar {
-  float amplitude, phase_rad;
-};
-
-/// The measured part of every finished tile, at the output's sampling.
+/// The measured part of a run of finished tiles, at the output's sampling.
 struct MosaicView {
   Polar* fields = nullptr;
   const Index* starts = nullptr;  ///< each tile's first measured camera pixel
   Extent tiles, measured;
   Index margin;
   int upsample = 1;
+  int first_tile = 0;  ///< of the run
 
   FPMKIT_INLINE Extent samples() const { return {measured.rows * upsample, measured.columns * upsample}; }
   FPMKIT_INLINE Polar& at(int tile, Index sample) const {
-    return fields[(std::size_t(tile) * samples().rows + sample.row) * samples().columns + sample.column];
+    return fields[(std::size_t(tile - first_tile) * samples().rows + sample.row) * samples().columns + sample.column];
   }
   /// Where a sample of the whole camera's upsampled field lies in a tile.
   FPMKIT_INLINE Index within(int tile, int row, int column) const {

@@ -54,8 +54,8 @@ void find_cell_gains(Device& device, const BatchView& batch, float measured_pixe
       weights += weight;
       // The front end's filter takes noise out of the residual, but hardly out of the spectrum.
       const float half_noise = exposure.noise / exposure.brightness / 2;
-      errors +=
-          weight * weight * larger(batch.fits[slot].error, half_noise * half_noise * batch.fits[slot].sensitivity);
+      errors += weight * weight / exposure.share *
+                larger(batch.fits[slot].error, half_noise * half_noise * batch.fits[slot].sensitivity);
     }
     float total = 0;
     for (int y = -1; y <= 1; ++y) {
@@ -86,13 +86,13 @@ void apply_cell_gains(Device& device, const BatchView& batch, SpectrumCells gain
 }
 
 template <class Device>
-void filter_noise(Device& device, const BatchView& batch, Extent measured) {
+void filter_noise(Device& device, const BatchView& batch, float measured_pixels) {
   const int count = batch.shape.spectrum_side / SpectrumCells::width;
   const std::size_t cells = std::size_t(batch.active_count) * count * count;
   const auto buffer = device.template allocate<float>(2 * cells);
   const SpectrumCells powers{buffer.get(), count}, gains{buffer.get() + cells, count};
   measure_cell_power(device, batch, powers);
-  find_cell_gains(device, batch, float(measured.area()), powers, gains);
+  find_cell_gains(device, batch, measured_pixels, powers, gains);
   apply_cell_gains(device, batch, gains);
 }
 

@@ -29,7 +29,8 @@ void seed_spectra(Device& device, const CutView& cut, const BatchView& batch) {
       const int offset = exposure.centre.row * exposure.centre.row + exposure.centre.column * exposure.centre.column;
       const bool bright = step == 0 || float(offset) < shape.pupil_radius * shape.pupil_radius;
       if (!bright || !between(value, exposure.too_low, input.too_high)) continue;
-      sum += exposure.weight * ((value - input.zero) / input.unit - exposure.floor) / exposure.brightness;
+      sum +=
+          exposure.weight * exposure.share * ((value - input.zero) / input.unit - exposure.floor) / exposure.brightness;
       weights += exposure.weight;
     }
     const float amplitude = weights > 0 ? sqrtf(larger(sum / weights, 0.f)) : 1;

@@ -99,6 +99,28 @@ TEST(Calibration, SeesThatFramesHoldAmplitude) {
   EXPECT_NEAR(calibrate(amplitudes, {}, cpu()).profile.response_exponent, 2, 0.1);
 }
 
+TEST(Calibration, FindsThatDarkFieldFramesWereExposedLonger) {
+  for (const float factor : {3.f, 20.f}) {
+    SmallStack stack(scene(7));
+    const std::vector<Led>& leds = stack.frames.info().microscope.leds;
+    for (int frame = 0; frame < std::ssize(leds); ++frame) {
+      if (length(leds[frame].direction()) < 0.1) continue;
+      for (float& value : stack.frames.frame(frame).pixels) value = 100 + factor * (value - 100);
+    }
+    const Profile profile = calibrate(stack.frames, {}, cpu()).profile;
+    EXPECT_NEAR(profile.brightness.at(10), factor, 0.1 * factor);
+    EXPECT_GT(stack.score(solve(CalibratedStack(stack.frames, profile))).amplitude_psnr_db, 37);
+  }
+}
+
+TEST(Calibration, FindsAMisplacedBoardUnderMultiplexing) {
+  SimulationSettings settings = scene(8);
+  settings.board.multiplex = 4;
+  settings.misalignment = {{0.5e-3, -0.4e-3}, 0.06, -0.03};
+  const SmallStack stack(settings);
+  EXPECT_LT(worst_direction_error(calibrate(stack.frames, {}, cpu()), stack.frames, stack), 0.002);
+}
+
 TEST(Calibration, MovesASingleLedThatIsOutOfLine) {
   const SmallStack stack(scene(5));
   Profile bent{.led_offsets_m = std::vector<Point>(49)};

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "gpu/fused/choose_layout.hpp"
-#include "gpu/fused/work_share.hpp"
+#include "gpu/fused/task_list.hpp"
 #include "tests/gpu/fused_check.hpp"
 #include "tests/gpu/host_block.hpp"
 
@@ -60,20 +60,41 @@ TEST(ChooseLayout, EverySharedMemoryLimitKeepsAFusedPath) {
   EXPECT_EQ(chosen_kb(64, 30.7f, 48, 32768), 32);
 }
 
-TEST(WorkShare, GivesEachUpdateToOneBlockAndSplitsATileAtMostOnce) {
+/// Plays a task list as blocks would, and expects each update once, and none before those that it depends on.
+void expect_plays_through(const TaskList& list, int tiles, const std::vector<int>& prerequisites) {
+  std::vector<int> next(list.starts.begin(), list.starts.end() - 1), counts(tiles);
+  Image<int> done({tiles, int(prerequisites.size())});
+  for (bool moved = true; std::exchange(moved, false);) {
+    for (std::size_t block = 0; block < next.size(); ++block) {
+      if (next[block] == list.starts[block + 1]) continue;
+      const Task task = list.tasks[next[block]];
+      if (counts[task.tile] < task.after) continue;
+      for (int step = task.steps.first; step < task.steps.end(); ++step) {
+        ASSERT_EQ(std::count(&done(task.tile, 0), &done(task.tile, prerequisites[step]), 0), 0);
+        ++done(task.tile, step);
+      }
+      counts[task.tile] += task.steps.count;
+      ++next[block];
+      moved = true;
+    }
+  }
+  EXPECT_EQ(done.pixels, std::vector(done.pixels.size(), 1));
+}
+
+TEST(TaskList, MakesEachUpdateOnceAndInOrderWithoutADeadlock) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 200; ++trial) {
-    const int blocks = 1 + int(random() % 140), tiles = blocks + int(random() % 300), steps = 1 + int(random() % 400);
-    std::vector<int> done(tiles), pieces(tiles);
-    for (int block = 0; block < blocks; ++block) {
-      const WorkShare share(block, blocks, tiles, steps);
-      for (int tile = share.first_tile(); tile <= share.last_tile(); ++tile) {
-        ASSERT_EQ(share.first_step(tile), done[tile]);
-        done[tile] = share.end_step(tile);
-        ASSERT_LE(++pieces[tile], 2);
-      }
+    const int blocks = 1 + int(random() % 40), tiles = 1 + int(random() % 60);
+    std::vector<int> prerequisites(1 + random() % 20);
+    std::iota(prerequisites.begin(), prerequisites.end(), 0);
+    std::vector<StepRange> rounds(random() % 4);
+    for (StepRange& round : rounds) {
+      round = {int(prerequisites.size()), 1 + int(random() % 9)};
+      prerequisites.resize(round.end(), round.first);
     }
-    EXPECT_EQ(done, std::vector(tiles, steps));
+    const TaskList list = list_tasks(tiles, int(prerequisites.size()), rounds, blocks);
+    EXPECT_LE(list.starts.size() - 1, blocks);
+    expect_plays_through(list, tiles, prerequisites);
   }
 }
 

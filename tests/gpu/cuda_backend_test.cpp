@@ -47,7 +47,7 @@ TEST_F(OnGpu, EveryKernelAgreesWithTheCpuAndRepeatsToTheBit) {
   expect_agrees_with_cpu(stack.frames, {.iterations = 6, .shared_memory_kb = 64}, "fused in 64 KB");
   expect_agrees_with_cpu(stack.frames, {.iterations = 6, .shared_memory_kb = 48}, "fused in 32 KB");
   expect_agrees_with_cpu(stack.frames, {.iterations = 6, .kernel = KernelChoice::staged}, "cuFFT");
-  expect_agrees_with_cpu(stack.frames, {.iterations = 6, .tile = 256}, "cuFFT");
+  expect_agrees_with_cpu(stack.frames, {.iterations = 6, .tile = 256}, "staged");
   expect_agrees_with_cpu(stack.simulation, {.iterations = 6, .roi = Region{9, 20, 40, 33}, .update = UpdateRule::epry},
                          "");
 }
@@ -56,8 +56,20 @@ TEST_F(OnGpu, AnyPupilRadiusAgreesWithTheCpu) {
   for (const double magnification : {2.0, 2.6, 3.4, 10.0}) {
     SimulationSettings settings = small_scene({70, 90});
     settings.optics.magnification = magnification;
-    expect_agrees_with_cpu(SmallStack(settings).frames, {.iterations = 4}, magnification == 2 ? "cuFFT" : "");
+    expect_agrees_with_cpu(SmallStack(settings).frames, {.iterations = 4}, magnification == 2 ? "staged" : "");
   }
+}
+
+TEST_F(OnGpu, RoundsSharedFramesAndMasksAgreeWithTheCpu) {
+  SimulationSettings settings = small_scene({240, 100});
+  settings.board.leds_per_side = 13;
+  MemoryStack frames = MemoryStack::copy_of(Simulation(settings, *gpu));
+  for (const int cap_kb : {227, 64, 48})
+    expect_agrees_with_cpu(frames, {.iterations = 4, .shared_memory_kb = cap_kb}, "KB");
+  frames.set_mask({0b1001});
+  expect_agrees_with_cpu(frames, {.iterations = 4}, "KB");
+  settings.board.multiplex = 3;
+  expect_agrees_with_cpu(MemoryStack::copy_of(Simulation(settings, *gpu)), {.iterations = 4}, "KB");
 }
 
 TEST_F(OnGpu, TilesSplitBetweenBlocksAgreeWithTheCpu) {

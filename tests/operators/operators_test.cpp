@@ -127,6 +127,24 @@ TEST_P(Operators, StatisticsCountOnlyFinitePixels) {
   EXPECT_EQ(found.highest, 60100);
 }
 
+TEST_P(Operators, GreyIsTheWeightedSum) {
+  const std::array planes{random_image({7, 131}), random_image({7, 131}), random_image({7, 131})};
+  const Image<float> expected = tabulate({7, 131}, [&](int row, int column) {
+    return 0.5 * planes[0](row, column) + 0.3 * planes[1](row, column) + 0.2 * planes[2](row, column);
+  });
+  EXPECT_THAT(operators().grey(planes, {0.5f, 0.3f, 0.2f}).pixels,
+              testing::Pointwise(testing::FloatNear(1e-6f), expected.pixels));
+}
+
+TEST_P(Operators, TheFocusMeasureFollowsAWavesCurvature) {
+  for (const int period : {8, 16}) {
+    const double step_rad = 2 * std::numbers::pi / period;
+    const Image<float> wave =
+        tabulate({5, 128}, [&](int, int column) { return 50 + 10 * std::cos(step_rad * (column + 0.5)); });
+    EXPECT_NEAR(operators().focus_measure(wave), 0.2 * (2 - 2 * std::cos(step_rad)) / std::numbers::sqrt2, 1e-5);
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(On, Operators, EachBackend::all(), EachBackend::name);
 
 TEST(Filter, RefusesShapesThatHaveNoKernel) {

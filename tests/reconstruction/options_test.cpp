@@ -19,6 +19,12 @@ Options with(std::string_view key, std::string_view text) {
   return options;
 }
 
+TEST(Options, TakeSizesAsPeopleTypeThem) {
+  for (const char* text : {"1.5G", "1.5 GB", "1536m", "1.5GiB"})
+    EXPECT_EQ(with("memory", text).memory_bytes, 3U << 29) << text;
+  for (const char* text : {"4", "4 apples", "-1G", "1e30T"}) EXPECT_THROW(with("memory", text), Error) << text;
+}
+
 TEST(Options, SurviveBeingWrittenAndRead) {
   const Options chosen{.device = DeviceChoice::cuda,
                        .iterations = 7,
@@ -35,7 +41,10 @@ TEST(Options, SurviveBeingWrittenAndRead) {
                        .update = UpdateRule::epry,
                        .tile = 64,
                        .kernel = KernelChoice::staged,
-                       .shared_memory_kb = 99};
+                       .shared_memory_kb = 99,
+                       .leave_out = {0, 7},
+                       .memory_bytes = 3 << 20,
+                       .gpu_memory_bytes = 4UL << 30};
   for (const OptionSpec& spec : option_table()) {
     EXPECT_NE(spec.format(chosen), spec.format({})) << spec.key;
     Options copy;

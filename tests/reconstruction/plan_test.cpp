@@ -49,7 +49,7 @@ TEST(Plan, RefusesARegionOutsideTheFramesAndAMissingAperture) {
 
 TEST(Partition, TakesEveryTileOnceWithinTheMemory) {
   const Plan plan = reference_plan();
-  for (const double gigabytes : {1.5, 4.0, 80.0}) {
+  for (const double gigabytes : {0.7, 1.5, 4.0, 80.0}) {
     for (const bool is_host : {false, true}) {
       const Partition pieces = partition(plan, {"a device", std::size_t(gigabytes * 1e9), 16, 128, is_host});
       EXPECT_LE(pieces.peak_bytes, (is_host ? std::min(gigabytes, 3.5) : gigabytes) * 1e9);
@@ -61,7 +61,7 @@ TEST(Partition, TakesEveryTileOnceWithinTheMemory) {
       EXPECT_EQ(next, plan.grid.count());
     }
   }
-  EXPECT_THAT([&] { partition(plan, {"a device", 500'000'000}); },
+  EXPECT_THAT([&] { partition(plan, {"a device", 100'000'000}); },
               ThrowsMessage<Error>(HasSubstr("not enough memory")));
 }
 

@@ -13,7 +13,7 @@ void expect_sweeper_matches_oracle(const CpuKernels& kernels, const SweepCase& t
   const auto sweeper = device.make_sweeper(tile.shape, {.kernel = choice});
   expect_matches_oracle(tile, sweeper->strip(tile.shape.spectrum_side),
                         std::bind_front(&Sweeper::pixel_at, sweeper.get()),
-                        std::bind_front(&Sweeper::sweep, sweeper.get()));
+                        [&](const BatchView& batch) { sweeper->sweep(batch); });
 }
 
 TEST(CpuSweep, MatchesTheOracleOnEveryInstructionSet) {
