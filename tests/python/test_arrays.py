@@ -91,3 +91,11 @@ def test_colour_has_a_leading_axis_however_it_is_given(solve, tmp_path):
 
     result.save(tmp_path / "colour.h5")
     assert_array_equal(fpmkit.load(tmp_path / "colour.h5").phase, result.phase)
+
+
+def test_a_fourth_column_gives_leds_their_shared_frames(solve, tmp_path):
+    simulation = fpmkit.simulate(size=(40, 48), leds=7, multiplex=4, device="cpu")
+    frame_of_led = simulation.setup["leds"][:, 3]
+    assert len(frame_of_led) == 49 and len(simulation.frames) == frame_of_led.max() + 1 < 49
+    simulation.save(tmp_path / "stack.h5")
+    assert_array_equal(solve(simulation).phase, solve(tmp_path / "stack.h5").phase)

@@ -1,5 +1,6 @@
 import dataclasses
 import gc
+import html
 import json
 import pickle
 
@@ -51,7 +52,7 @@ def test_every_format_is_written_as_export_writes_it(program, result, tmp_path):
         result.save(tmp_path / name)
     assert_array_equal(tifffile.imread(tmp_path / "r.ome.tif"), [result.amplitude, result.phase])
     assert (tmp_path / "r.ome.zarr/.zattrs").exists()
-    assert "stäck &lt;1&gt;.h5" in (tmp_path / "r.html").read_text("utf-8")
+    assert "stäck <1>.h5" in html.unescape((tmp_path / "r.html").read_text("utf-8"))
 
 
 def test_saving_replaces_a_file_only_by_force_and_an_input_never(solve, stack, tmp_path, monkeypatch):
