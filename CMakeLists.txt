@@ -27,6 +27,10 @@ add_subdirectory(app)
 include(cmake/Install.cmake)
 include(cmake/Deb.cmake)
 
+if(FPMKIT_BENCHMARKS OR FPMKIT_TESTS)
+  add_subdirectory(tests/support/input_files)
+endif()
+
 if(FPMKIT_BENCHMARKS)
   add_subdirectory(benchmarks)
 endif()

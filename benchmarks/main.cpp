@@ -36,6 +36,7 @@ void run(const std::set<std::string>& suites, const SimulationSettings& job, con
          int small_stacks) {
   if (suites.contains("update")) benchmark_cpu_update();
   if (suites.contains("front-end")) benchmark_cpu_front_end();
+  if (suites.contains("inputs")) benchmark_inputs(ScratchFolder().path, job.frame);
   if (suites.contains("outputs")) benchmark_outputs(ScratchFolder().path, {4 * job.frame.rows, 4 * job.frame.columns});
   if (suites == std::set<std::string>{"update"}) return;
   std::unique_ptr<Backend> backend = find_gpu();
@@ -76,7 +77,7 @@ void run(const std::set<std::string>& suites, const SimulationSettings& job, con
 int parse_and_run(int argc, char** argv) {
   const std::vector<std::string> all{"update",       "convolution", "front-end", "fft",         "model",       "jetson",
                                      "solve",        "calibration", "process",   "cpu-process", "microscopes", "batch",
-                                     "small-stacks", "watch",       "outputs",   "shapes"};
+                                     "small-stacks", "watch",       "outputs",   "shapes",      "inputs"};
   std::vector<std::string> suites{"update", "convolution", "front-end",   "fft",    "model",
                                   "jetson", "solve",       "calibration", "process"};
   SimulationSettings job = reference_job();

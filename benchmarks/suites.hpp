@@ -47,6 +47,9 @@ void benchmark_small_stacks(const std::filesystem::path& folder, int count);
 /// How closely a watch follows a stack that arrives as TIFF files, 34 a second.
 void benchmark_watch(const std::filesystem::path& stack, const SimulationSettings& job, bool is_reference_job);
 
+/// Each input format, beside reading its bytes or decoding on one thread. The files are made in the scratch folder.
+void benchmark_inputs(const std::filesystem::path& scratch, Extent frame);
+
 /// Calibration and focusing alone.
 void benchmark_calibration_time(const std::filesystem::path& stack, Backend& backend, bool is_reference_job);
 

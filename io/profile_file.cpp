@@ -181,10 +181,11 @@ std::string setup_text(const Setup& setup) {
   const auto add = [&](std::string_view key) {
     const auto found = setup.find(key);
     if (found == setup.end()) return;
+    // TOML drops the first newline of a text that has several lines.
+    const std::string opened = (is_inline_list(found->second) ? "\n" : "") + found->second;
     std::ostringstream quoted;
-    quoted << toml::toml_formatter(
-        toml::value<std::string>(found->second),
-        toml::format_flags::allow_multi_line_strings | toml::format_flags::allow_unicode_strings);
+    quoted << toml::toml_formatter(toml::value<std::string>(opened), toml::format_flags::allow_multi_line_strings |
+                                                                         toml::format_flags::allow_unicode_strings);
     text += fmt::format("{} = {}\n", key, quoted.str());
   };
   add(aperture_key);

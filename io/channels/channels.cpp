@@ -67,7 +67,7 @@ void settle_order(std::span<const Recording> recordings, const LedList& list, Ch
   const bool in_turn = repeats > 1 && leds[0].position_m == leds[1].position_m;
   std::vector<int> frames(count);
   for (int i = 0; i < count; ++i) frames[i] = in_turn ? i * repeats + repeats / 2 : repeats / 2 * count + i;
-  const FoundOrder found = find_order(board, *recording.frames, frames, progress);
+  const FoundOrder found = find_order(board, recording, frames, progress);
   if (found.order.empty())
     throw_incomplete(recordings, channels.setup, {"order"}, ", which the frames do not settle: " + found.evidence);
   channels.setup["order"] = found.order;

@@ -71,8 +71,10 @@ void throw_incomplete(std::span<const Recording> recordings, const Setup& setup,
     const std::string_view field = field_for(key, recordings[0].names);
     names.push_back(fmt::format("--{}{}{}", key, key == "board" ? " or --leds" : "",
                                 field.empty() ? "" : fmt::format(" (`{}` in the file)", field)));
-    profile += fmt::format("{} = \"\"  # {}, as in \"{}\"\n", key, setup_spec(key).help, example_for(key, recordings));
+    profile +=
+        fmt::format("{:<20}# {}, as in \"{}\"\n", key + " = \"\"", setup_spec(key).help, example_for(key, recordings));
   }
+  profile.pop_back();
   IncompleteSetup error(
       fmt::format("{}: found {} frames of {} x {} pixels, but the setup is missing {}{}\nGive {}, or fill in this "
                   "profile, save it as scope.toml and add --profile scope.toml:\n\n{}",

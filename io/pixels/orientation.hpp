@@ -20,10 +20,6 @@ struct FrameOrientation {
   Region stored(Region region, Extent oriented_frame) const;
 };
 
-/// Copies `stored` into `pixels`, which are `oriented` in extent.
-void orient_pixels(FrameOrientation orientation, PixelType type, Extent oriented, const std::byte* stored,
-                   std::span<std::byte> pixels);
-
 /// Reads a region of a frame as it is once oriented.
 void read_oriented(const Frames& stored, FrameOrientation orientation, int frame, int plane, Region region,
                    std::span<std::byte> pixels);

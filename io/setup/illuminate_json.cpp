@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
@@ -17,6 +18,10 @@ using Json = nlohmann::json;
 
 /// The firmware's echo may come before the object, and its end marker after it.
 Json first_object(std::string_view text) try {
+  for (int depth = 0; const char c : text) {
+    depth = std::max(depth + int(c == '[' || c == '{') - int(c == ']' || c == '}'), 0);
+    if (depth > max_nesting) throw Error(fmt::format("its lists nest beyond the limit of {} deep", max_nesting));
+  }
   std::istringstream stream{std::string(text.substr(std::min(text.find('{'), text.size())))};
   Json object;
   stream >> object;

@@ -47,7 +47,7 @@ void recognise(Header& header, std::size_t index) {
   static const std::map<std::string, Field> names{
       {"x", Field::x},         {"y", Field::y},         {"z", Field::z},           {"height", Field::z},
       {"nax", Field::na_x},    {"xna", Field::na_x},    {"nay", Field::na_y},      {"yna", Field::na_y},
-      {"frame", Field::frame}, {"image", Field::frame}, {"pattern", Field::frame}, {"exposure", Field::exposure}};
+      {"frame", Field::frame}, {"image", Field::frame}, {"pattern", Field::frame}, {"exposure", Field::exposure}, {"exp", Field::exposure}};
   std::string title;
   for (const std::string& word : words_of(header.titles[index])) {
     constexpr std::array fillers{"led", "position", "pos", "time", "number", "index", "no", "id"};
@@ -56,7 +56,8 @@ void recognise(Header& header, std::size_t index) {
   for (const auto& [name, field] : names) {
     if (!title.starts_with(name)) continue;
     const std::string unit = title.substr(name.size());
-    if (!unit.empty() && !(field == Field::exposure ? seconds_per(unit) : metres_per(unit))) continue;
+    const bool is_known = unit.empty() || (field == Field::exposure ? seconds_per(unit) : metres_per(unit));
+    if (!is_known && name != "exposure") continue;  // exposures in an unknown unit are refused, and not passed over
     if (!header.columns.try_emplace(field, Column{index, header.titles[index], unit}).second) {
       header.columns[field].index = std::string::npos;
     }
@@ -82,10 +83,31 @@ double read_cell(const Header& header, const std::vector<std::string>& cells, Fi
     const std::string& unit = typed->unit.empty() ? column.unit : typed->unit;
     if (!is_length && field != Field::exposure && typed->unit.empty()) return typed->number;
     const std::optional<double> size = unit.empty() ? 1e-3 : is_length ? metres_per(unit) : seconds_per(unit);
+    if (!size && !unit.empty()) throw Error(fmt::format("`{}` is in {}, which is unknown; use {}", column.title, unit, is_length ? "um, mm or m" : "us, ms or s"));
     if (size && (is_length || (field == Field::exposure && typed->number > 0))) return typed->number * *size;
   }
   throw Error(
       fmt::format("`{}` is \"{:.40}\"; give a number, or start the line with # to skip it", column.title, text));
+}
+
+/// Some programs put the units in a row of their own.
+bool read_units(Header& header, const std::vector<std::string>& cells) {
+  const auto unit_of = [&](const Column& column) {
+    const std::vector<std::string> words = words_of(column.index < cells.size() ? cells[column.index] : "");
+    return words.size() == 1 && !scan_quantity(cells[column.index]) ? words[0] : "";
+  };
+  if (!header.has_positions() || !metres_per(unit_of(header.columns.at(Field::x)))) return false;
+  for (auto& [field, column] : header.columns) {
+    if (!unit_of(column).empty()) column.unit = unit_of(column);
+  }
+  return true;
+}
+
+/// A spreadsheet's #DIV/0! or #N/A is a cell, and no comment.
+bool is_comment(std::string_view line, char separator) {
+  const std::string_view cell = line.substr(0, line.find(separator));
+  const bool is_failure = cell.find(' ') == cell.npos && (cell.ends_with('!') || cell.ends_with('?') || cell == "#N/A");
+  return line.starts_with('#') && !is_failure;
 }
 
 void read_row(const Header& header, const std::vector<std::string>& cells, LedList& list, std::vector<double>& frames) {
@@ -121,8 +143,9 @@ LedList parse_led_table(std::string_view text) {
       if (found && !(header && line.starts_with('#'))) {
         header = found;
         list.holds_directions = !found->has_positions();
-      } else if (header && !line.starts_with('#')) {
-        read_row(*header, split_cells(line, header->separator), list, frames);
+      } else if (header && !is_comment(line, header->separator)) {
+        const std::vector<std::string> cells = split_cells(line, header->separator);
+        if (!list.leds.empty() || !read_units(*header, cells)) read_row(*header, cells, list, frames);
       }
     } catch (const Error& error) {
       throw Error(fmt::format("line {}: {}", number, error.what()));

@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <cfloat>
 #include <map>
 #include <numeric>
 
@@ -15,7 +16,9 @@ namespace {
 
 constexpr int crop_side = 128;
 constexpr std::size_t most_frames = 121;  // the brightest; the others are mostly noise
-constexpr double least_share = 0.75, least_lead = 0.15, least_deviations = 3;
+constexpr int clearest_frames = 49;
+// LEDs lit by their distance from the centre, which is none of the orders tried, can fit a spiral by 0.75.
+constexpr double least_fit = 0.78, least_lead = 0.15, least_deviations = 3;
 
 Region central_crop(Extent frame) {
   const int rows = std::min(frame.rows, crop_side), columns = std::min(frame.columns, crop_side);
@@ -51,20 +54,8 @@ struct Likeness {
   double by_chance = 0;
 };
 
-Likeness compare_frames(const Frames& frames, std::span<const int> frame_of_led, const Progress& progress) {
-  const Region crop = central_crop(frames.info().extent);
-  const auto read = [&](int led) {
-    progress.throw_if_stopped();
-    return read_floats(frames, frame_of_led[led], 0, crop);
-  };
-  std::vector<int> leds(frame_of_led.size());
-  std::iota(leds.begin(), leds.end(), 0);
-  if (leds.size() > most_frames) {
-    std::vector<double> levels(leds.size());
-    tbb::parallel_for(0, int(leds.size()), [&](int led) { levels[led] = std::fmax(mean(read(led).pixels), 0); });
-    std::ranges::stable_sort(leds, std::greater(), [&](int led) { return levels[led]; });
-    leds.resize(most_frames);
-  }
+Likeness compare_frames(const std::function<Image<float>(int led)>& read, std::vector<int> leds, Region crop) {
+  leds.resize(std::min(leds.size(), most_frames));
   const int count = int(leds.size());
   std::vector<std::vector<float>> edges(count);
   tbb::parallel_for(0, count, [&](int i) { edges[i] = edges_of(read(leds[i])); });
@@ -79,11 +70,31 @@ std::vector<Point> places_in(const Board& board, const std::string& order) {
   return board_places(board, parse_order(order).value_or(LightingOrder{}));
 }
 
+/// Spearman's correlation between the LEDs' dimness and their distance from the centre.
+double falloff(const std::vector<int>& brightest_first, const std::vector<Point>& places) {
+  std::vector<double> radii(places.size());
+  std::ranges::transform(places, radii.begin(), [](Point p) { return p.row * p.row + p.column * p.column; });
+  std::vector<double> sorted = radii;
+  std::ranges::sort(sorted);
+  const double middle = double(places.size() - 1) / 2;
+  double product = 0, dimness_squares = 0, radius_squares = 0;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const auto tied = std::ranges::equal_range(sorted, radii[brightest_first[i]]);
+    const double dimness = double(i) - middle;
+    const double radius = double(tied.begin() - sorted.begin()) + double(tied.size() - 1) / 2 - middle;
+    product += dimness * radius;
+    dimness_squares += dimness * dimness;
+    radius_squares += radius * radius;
+  }
+  return radius_squares > 0 ? product / std::sqrt(dimness_squares * radius_squares) : 0;
+}
+
 /// The share of frames whose closest likeness is a neighbour's, or that of an LED across the axis.
 double share_explained(const Likeness& likeness, const std::vector<Point>& places) {
+  const int count = std::min(clearest_frames, int(likeness.leds.size()));
   int telling = 0, explained = 0;
-  for (int i = 0; i < std::ssize(likeness.leds); ++i) {
-    const std::span row(&likeness.between(i, 0), likeness.leds.size());
+  for (int i = 0; i < count; ++i) {
+    const std::span row(&likeness.between(i, 0), count);
     const auto closest = std::ranges::max_element(row);
     if (*closest < likeness.by_chance) continue;
     const Point own = places[likeness.leds[i]], other = places[likeness.leds[closest - row.begin()]];
@@ -117,24 +128,39 @@ double straightness(const Likeness& likeness, const std::vector<Point>& places, 
 
 }  // namespace
 
-FoundOrder find_order(const Board& board, const Frames& frames, std::span<const int> frame_of_led,
+FoundOrder find_order(const Board& board, const Recording& recording, std::span<const int> frame_of_led,
                       const Progress& progress) {
   if (std::min(board.extent.rows, board.extent.columns) == 1) return {"rows", "the LEDs are in one line"};
+  const Region crop = central_crop(recording.frames->info().extent);
+  const auto read = [&](int led) {
+    progress.throw_if_stopped();
+    return read_floats(*recording.frames, frame_of_led[led], 0, crop);
+  };
+  std::vector<double> levels(frame_of_led.size());
+  tbb::parallel_for(0, int(levels.size()), [&](int led) {
+    const double exposure_s = recording.exposures_s.empty() ? 1 : recording.exposures_s[frame_of_led[led]];
+    levels[led] = std::fmax(mean(read(led).pixels) / exposure_s, -FLT_MAX);
+  });
+  std::vector<int> brightest_first(levels.size());
+  std::iota(brightest_first.begin(), brightest_first.end(), 0);
+  std::ranges::stable_sort(brightest_first, std::greater(), [&](int led) { return levels[led]; });
+  const Likeness likeness = compare_frames(read, brightest_first, crop);
+
   std::vector<std::string> kinds{"rows", "spiral", "spiral inward"};
   if (board.extent.rows != board.extent.columns)
     kinds.insert(kinds.end(), {"columns", "spiral down right", "spiral down right inward"});
-  const Likeness likeness = compare_frames(frames, frame_of_led, progress);
   std::multimap<double, std::string, std::greater<>> ranked;
   for (const std::string& kind : kinds) {
+    const std::vector<Point> places = places_in(board, kind);
     const double snaking =
         kind.starts_with("spiral") ? 0 : share_explained(likeness, places_in(board, kind + " snake"));
-    ranked.emplace(std::max(share_explained(likeness, places_in(board, kind)), snaking), kind);
+    ranked.emplace((falloff(brightest_first, places) + std::max(share_explained(likeness, places), snaking)) / 2, kind);
   }
-  const auto& [share, kind] = *ranked.begin();
-  const auto& [rival_share, rival] = *std::next(ranked.begin());
-  const std::string evidence = fmt::format("{:.0f}% of the frames most resemble a neighbour's as {}, and {:.0f}% as {}",
-                                           100 * share, kind, 100 * rival_share, rival);
-  if (share < least_share || share - rival_share < least_lead) return {"", evidence};
+  const auto& [fit, kind] = *ranked.begin();
+  const auto& [rival_fit, rival] = *std::next(ranked.begin());
+  const std::string evidence = fmt::format("brightness and detail fit {} by {:.0f}%, and {} by {:.0f}%", kind,
+                                           100 * fit, rival, 100 * rival_fit);
+  if (fit < least_fit || fit - rival_fit < least_lead) return {"", evidence};
   if (kind.starts_with("spiral")) return {kind, evidence};
   const double deviations = straightness(likeness, places_in(board, kind), kind == "columns");
   if (std::abs(deviations) >= least_deviations) return {deviations > 0 ? kind : kind + " snake", evidence};

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "io/frames.hpp"
+#include "io/recording.hpp"
 #include "io/setup/board.hpp"
 #include "reconstruction/core/progress.hpp"
 
@@ -15,8 +15,9 @@ struct FoundOrder {
 };
 
 /// Finds how a grid or disc was lit, from one frame for each LED, up to the flips and the transposition that
-/// calibration finds. LEDs next to each other share most of their spectrum, so their frames show the same edges.
-FoundOrder find_order(const Board& board, const Frames& frames, std::span<const int> frame_of_led,
+/// calibration finds. Frames grow dimmer away from the centre. And LEDs next to each other share most of their
+/// spectrum, so their frames show the same edges.
+FoundOrder find_order(const Board& board, const Recording& recording, std::span<const int> frame_of_led,
                       const Progress& progress = {});
 
 }  // namespace fpmkit

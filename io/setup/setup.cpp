@@ -41,7 +41,7 @@ std::span<const SetupSpec> setup_table() {
       parsed_by(parse_camera_pixel_m, {"pixel", "The side of the camera's own pixel", false, "6.5um"}),
       parsed_by(parse_magnification, {"magnification", "From the specimen to the camera", false, "4"}),
       parsed_by(parse_board,
-                {"board", "The lit LEDs: grid ROWSxCOLUMNS, disc WIDTH or rings COUNT,COUNT,...", false, "grid 15x15"}),
+                {"board", "The lit LEDs: grid ROWSxCOLUMNS, disc WIDTH or rings COUNTS", false, "grid 15x15"}),
       parsed_by(parse_pitch_m, {"pitch", "From one LED, or ring, to the next", false, "4mm"}),
       parsed_by(parse_height_m, {"height", "From the LEDs to the specimen, or to its slide", false, "70mm"}),
       parsed_by(parse_order, {"order",

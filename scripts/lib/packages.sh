@@ -6,7 +6,7 @@ build_packages=(
   libcli11-dev libdeflate-dev libeigen3-dev libfmt-dev libhdf5-dev libpng-dev libtbb-dev libtomlplusplus-dev
   nlohmann-json3-dev
   libblosc-dev libpugixml-dev libtiff-dev zlib1g-dev
-  libgmock-dev libgtest-dev python3-venv
+  libgmock-dev libgtest-dev libmatio-dev python3-venv
   libopenmpi-dev openmpi-bin # optional
   libfftw3-dev # for the benchmarks only
 )
