@@ -34,7 +34,7 @@ void copy_frames(const FrameSource& stack, StackWriter& writer, const Progress& 
 
 Capture import_file(const ImportJob& job, const Progress& progress) {
   require_hdf5_name(job.output);
-  Capture capture = open_input(job.input, job.options, progress);
+  Capture capture = open_as_recorded(job.input, job.options, progress);
   if (capture.profile)
     capture.notes.emplace_back("the profile's calibration is not stored; give it to reconstruct too");
   const std::size_t count = capture.channels.size();

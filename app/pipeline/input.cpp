@@ -7,6 +7,7 @@
 
 #include "datasets/shipped_profiles.hpp"
 #include "io/channels/channels.hpp"
+#include "io/images/folder.hpp"
 #include "io/limits.hpp"
 #include "reconstruction/front_end/brackets.hpp"
 
@@ -15,12 +16,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<Recording> open_all(const Input& input, const ReadRequest& request) {
+std::vector<Recording> open_all(const Input& input, ReadRequest request) {
   const std::size_t count = input.paths.size() + input.arrays.size();
   if (count != 1 && count != 3) {
+    const std::string names = input.paths.empty() ? "" : fmt::format(" ({})", list_names(input.paths));
     throw Error(
-        fmt::format("{} inputs were given; give one stack or one folder of frames, or three for colour", count));
+        fmt::format("{} inputs were given{}; give one stack or one folder of frames, or three for colour, and "
+                    "put quotes round a value of several words",
+                    count, names));
   }
+  request.memory_bytes = 4 * request.cache_bytes() / count;
   std::vector<Recording> recordings;
   for (const fs::path& path : input.paths)
     std::ranges::move(open_recordings(path, request), std::back_inserter(recordings));
@@ -73,7 +78,7 @@ std::string input_name(const Input& input) {
   return (path.has_filename() ? path : path.parent_path()).filename();
 }
 
-Capture open_input(const Input& input, const Options& options, const Progress& progress) {
+Capture open_as_recorded(const Input& input, const Options& options, const Progress& progress) {
   ProfileFile profile = input.profile ? open_profile(*input.profile) : ProfileFile{};
   Setup given = input.setup;
   if (options.numerical_aperture) given[aperture_key] = fmt::to_string(*options.numerical_aperture);
@@ -86,18 +91,22 @@ Capture open_input(const Input& input, const Options& options, const Progress& p
   notes.insert(notes.end(), channels.notes.begin(), channels.notes.end());
   if (std::error_code ignored; input.profile && is_regular_file(*input.profile, ignored))
     channels.files.push_back(*input.profile);
-  const int recorded = channels.stacks[0]->info().frame_count();
-  std::vector<std::shared_ptr<const FrameSource>> stacks(channels.stacks.size());
-  std::ranges::transform(channels.stacks, stacks.begin(), [](auto& stack) { return merge_brackets(std::move(stack)); });
-  if (const int merged = stacks[0]->info().frame_count(); merged < recorded) {
-    notes.push_back(fmt::format("{} bracketed exposures were merged into {} frames", recorded, merged));
-  }
   return {.name = input_name(input),
-          .channels = std::move(stacks),
+          .channels = {std::move_iterator(channels.stacks.begin()), std::move_iterator(channels.stacks.end())},
           .profile = std::move(profile.calibration),
           .files = std::move(channels.files),
           .notes = std::move(notes),
           .setup = std::move(channels.setup)};
+}
+
+Capture open_input(const Input& input, const Options& options, const Progress& progress) {
+  Capture capture = open_as_recorded(input, options, progress);
+  const int recorded = capture.channels[0]->info().frame_count();
+  for (std::shared_ptr<const FrameSource>& stack : capture.channels) stack = merge_brackets(std::move(stack));
+  if (const int merged = capture.channels[0]->info().frame_count(); merged < recorded) {
+    capture.notes.push_back(fmt::format("{} bracketed exposures were merged into {} frames", recorded, merged));
+  }
+  return capture;
 }
 
 }  // namespace fpmkit

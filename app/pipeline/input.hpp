@@ -46,4 +46,7 @@ std::string input_name(const Input& input);
 /// Throws IncompleteSetup if more must be stated. The options give the NA, and the memory that a cache may draw on.
 Capture open_input(const Input& input, const Options& options = {}, const Progress& progress = {});
 
+/// The same, but bracketed exposures are not merged.
+Capture open_as_recorded(const Input& input, const Options& options = {}, const Progress& progress = {});
+
 }  // namespace fpmkit

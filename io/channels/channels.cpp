@@ -44,7 +44,8 @@ void attach_dark_and_flat(std::vector<Recording>& recordings, const Setup& setup
     for (Recording& recording : recordings) {
       if (path) recording.*member = given.frames;
       if (!(recording.*member)) continue;
-      require_alike(path ? given.name : fmt::format("the {} frame", key), (recording.*member)->info(), recording);
+      require_alike(path ? given.name : fmt::format("the file named as a {} frame", key), (recording.*member)->info(),
+                    recording);
     }
   }
 }

@@ -47,7 +47,8 @@ void recognise(Header& header, std::size_t index) {
   static const std::map<std::string, Field> names{
       {"x", Field::x},         {"y", Field::y},         {"z", Field::z},           {"height", Field::z},
       {"nax", Field::na_x},    {"xna", Field::na_x},    {"nay", Field::na_y},      {"yna", Field::na_y},
-      {"frame", Field::frame}, {"image", Field::frame}, {"pattern", Field::frame}, {"exposure", Field::exposure}, {"exp", Field::exposure}};
+      {"frame", Field::frame}, {"image", Field::frame}, {"pattern", Field::frame}, {"exposure", Field::exposure},
+      {"exp", Field::exposure}};
   std::string title;
   for (const std::string& word : words_of(header.titles[index])) {
     constexpr std::array fillers{"led", "position", "pos", "time", "number", "index", "no", "id"};
@@ -83,7 +84,9 @@ double read_cell(const Header& header, const std::vector<std::string>& cells, Fi
     const std::string& unit = typed->unit.empty() ? column.unit : typed->unit;
     if (!is_length && field != Field::exposure && typed->unit.empty()) return typed->number;
     const std::optional<double> size = unit.empty() ? 1e-3 : is_length ? metres_per(unit) : seconds_per(unit);
-    if (!size && !unit.empty()) throw Error(fmt::format("`{}` is in {}, which is unknown; use {}", column.title, unit, is_length ? "um, mm or m" : "us, ms or s"));
+    if (!size && !unit.empty())
+      throw Error(fmt::format("`{}` is in {}, which is unknown; use {}", column.title, unit,
+                              is_length ? "um, mm or m" : "us, ms or s"));
     if (size && (is_length || (field == Field::exposure && typed->number > 0))) return typed->number * *size;
   }
   throw Error(

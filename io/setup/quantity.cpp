@@ -106,7 +106,8 @@ std::optional<double> metres_per(std::string_view unit) {
 }
 
 std::optional<double> seconds_per(std::string_view unit) {
-  constexpr std::array<Unit, 6> units{{{"us", 1e-6}, {"usec", 1e-6}, {"ms", 1e-3}, {"msec", 1e-3}, {"s", 1}, {"sec", 1}}};
+  constexpr std::array<Unit, 6> units{
+      {{"us", 1e-6}, {"usec", 1e-6}, {"ms", 1e-3}, {"msec", 1e-3}, {"s", 1}, {"sec", 1}}};
   return size_of(unit, units);
 }
 

@@ -8,6 +8,7 @@ fpmkit_test(app
     command_line_test.cpp
     denoise_test.cpp
     export_test.cpp
+    import_test.cpp
     inspect_test.cpp
     preview_test.cpp
     program.cpp

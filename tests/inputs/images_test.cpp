@@ -136,7 +136,7 @@ TEST_F(Images, MicroManagersPartsAreJoinedAndItsBracketsSeen) {
                                   {.exposures_ms = {2, 20.5, 2, 20.5, 2, 20.5, 2, 20.5}});
   stack_of(std::span(pictures).last(4), "a_MMStack_Pos0_1.ome.tif", {.exposures_ms = {2, 20.5, 2, 20.5}});
   for (const fs::path& path : {first, folder.path()}) {
-    const Capture capture = open_input({.paths = {path}, .setup = scope()});
+    const Capture capture = open_as_recorded({.paths = {path}, .setup = scope()});
     EXPECT_EQ(pixels_of(*capture.channels[0], 11), pixels_of(pictures[11]));
     EXPECT_DOUBLE_EQ(capture.channels[0]->info().camera->exposures_s.at(11), 0.0205);
     EXPECT_THAT(microscope_of(capture).leds.at(3).position_m, is_near(-2e-3, 0));

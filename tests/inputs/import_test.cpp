@@ -34,7 +34,7 @@ class Import : public InputTest {
 
   void expect_nothing_lost(const Input& input) const {
     const Capture original = import_file({input, output, true}),
-                  back = open_input({.paths = {output}, .profile = input.profile});
+                  back = open_as_recorded({.paths = {output}, .profile = input.profile});
     ASSERT_EQ(back.channels.size(), original.channels.size());
     for (std::size_t i = 0; i < back.channels.size(); ++i) expect_same(*back.channels[i], *original.channels[i]);
   }

@@ -103,11 +103,11 @@ TEST_F(StatedSetup, BracketsRepeatEachLedInTurnOrInPasses) {
   input.setup["exposures"] = "1, 10, 100 ms";
   EXPECT_THAT(refusal(input), says("12 frames", "take 18"));
   input.setup["exposures"] = "1ms, 1s";
-  const Capture in_turn = open_input(input);
+  const Capture in_turn = open_as_recorded(input);
   EXPECT_THAT(microscope_of(in_turn).leds.at(7).position_m, is_near(2e-3, -4e-3));
   EXPECT_EQ(in_turn.channels[0]->info().camera->exposures_s.at(7), 1);
   input.setup["exposures"] = "1 1 1 1 1 1 5 5 5 5 5 5";
-  EXPECT_THAT(microscope_of(open_input(input)).leds.at(7).position_m, is_near(-2e-3, 0));
+  EXPECT_THAT(microscope_of(open_as_recorded(input)).leds.at(7).position_m, is_near(-2e-3, 0));
 }
 
 }  // namespace
