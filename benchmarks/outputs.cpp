@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ctime>
 #include <random>
 
 #include "app/pipeline/export_file.hpp"
@@ -39,15 +40,21 @@ std::uint64_t bytes_under(const fs::path& path) {
   return total;
 }
 
-/// The median time to make a file, less that of deleting the one before.
-double seconds_to_make(const fs::path& path, const std::function<void()>& make) {
-  std::array<double, 3> seconds{};
-  for (double& run : seconds) {
+struct Cost {
+  double seconds = 0, core_seconds = 0;
+};
+
+/// The median cost of making a file, less that of deleting the one before.
+Cost cost_of_making(const fs::path& path, const std::function<void()>& make) {
+  std::array<Cost, 3> runs;
+  for (Cost& run : runs) {
     remove_all(path);
-    run = seconds_of(make);
+    const std::clock_t start = std::clock();
+    run.seconds = seconds_of(make);
+    run.core_seconds = double(std::clock() - start) / CLOCKS_PER_SEC;
   }
-  std::ranges::sort(seconds);
-  return seconds[1];
+  std::ranges::sort(runs, {}, &Cost::seconds);
+  return runs[1];
 }
 
 void write_plainly(const fs::path& path, std::uint64_t byte_count) {
@@ -79,14 +86,16 @@ void benchmark_outputs(const fs::path& folder, Extent extent) {
     for (const bool compress : {true, false}) {
       if (!compress && format.kind != ome_tiff && format.kind != ome_zarr) continue;
       const fs::path path = folder / fmt::format("out{}", format.extensions[0]);
-      const double seconds = seconds_to_make(path, [&] { export_file(result, path, false, {.compress = compress}); });
+      const Cost cost = cost_of_making(path, [&] { export_file(result, path, false, {.compress = compress}); });
       const std::uint64_t byte_count = bytes_under(path);
       remove_all(path);
-      const double plain_seconds = seconds_to_make(plain, [&] { write_plainly(plain, byte_count); });
+      const Cost least = cost_of_making(plain, [&] { write_plainly(plain, byte_count); });
       print_figure(
           fmt::format("{}{}, {:.0f} MB", format.name, compress ? "" : " uncompressed", 1e-6 * double(byte_count)),
-          seconds, "s");
-      print_figure("  over the plain write", seconds / plain_seconds, "x");
+          cost.seconds, "s");
+      print_figure("  over the plain write", cost.seconds / least.seconds, "x");
+      print_figure("  processor time, on all cores", cost.core_seconds, "s");
+      print_figure("  over the plain write's", cost.core_seconds / least.core_seconds, "x");
     }
   }
 }
