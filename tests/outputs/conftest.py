@@ -28,8 +28,8 @@ def solve(fpmkit, tmp_path_factory):
     stack = tmp_path_factory.mktemp("stack") / NAME
     fpmkit("simulate", "-o", stack, "--size", 40, 48, "--leds", 5)
 
-    def run(output):
-        fpmkit("reconstruct", stack, "-o", output, "--device", "cpu", "--calibrate", "off", "--iterations", 2)
+    def run(output, *more):
+        fpmkit("reconstruct", stack, *more, "-o", output, "--device", "cpu", "--calibrate", "off", "--iterations", 2)
         return output
 
     run.input_name = NAME
@@ -48,7 +48,6 @@ def make_result(solve, tmp_path_factory):
             del file["amplitude"], file["phase"]
             file["pixel_size"][()] = PIXEL_M
             file.attrs["input_name"] = name
-            file.require_dataset("raw_frame", (40, 48), "f")
             if amplitude.ndim == 3:
                 members = list(file)
                 for colour in ("red", "green", "blue"):

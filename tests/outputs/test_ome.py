@@ -87,7 +87,20 @@ def test_reconstruct_writes_the_same_pixels_in_every_format(solve, tmp_path):
     np.testing.assert_array_equal(read_zarr(solve(tmp_path / "a.zarr")).data[0], planes)
     (image,) = ome_types.from_tiff(tmp_path / "a.ome.tif", validate=True).images
     assert image.pixels.physical_size_x == pytest.approx(pixel_m * 1e6)
+    assert image.name == solve.input_name
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.h5", "a.ome.tif", "a.zarr"]
+
+
+def test_reconstruct_writes_colour(fpmkit, solve, tmp_path):
+    for name, wavelength in (("green.h5", 500), ("blue.h5", 460)):
+        fpmkit("simulate", "-o", tmp_path / name, "--size", 40, 48, "--leds", 5, "--wavelength", wavelength)
+    others = tmp_path / "green.h5", tmp_path / "blue.h5"
+    with h5py.File(solve(tmp_path / "a.h5", *others)) as file:
+        planes = np.concatenate([file["amplitude"], file["phase"]])
+        assert file["channels/blue/optics/wavelength"][()] == pytest.approx(460e-9)
+    direct = tifffile.imread(solve(tmp_path / "a.tif", *others, "--preview", tmp_path / "a.png"))
+    np.testing.assert_allclose(direct, planes, atol=1e-4)
+    assert len(planes) == 6
 
 
 def test_a_name_that_is_not_text_leaves_the_metadata_valid(fpmkit, make_result, tmp_path):

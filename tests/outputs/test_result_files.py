@@ -48,7 +48,7 @@ def test_a_broken_result_is_refused_by_its_field(fpmkit, make_result, tmp_path, 
 def test_a_result_without_the_optional_names_gets_a_report(fpmkit, make_result, tmp_path):
     made = make_result(np.ones((4, 4)), np.ones((4, 4)))
     with h5py.File(made.path, "r+") as file:
-        del file["raw_frame"], file.attrs["input_name"]
+        del file["raw_frame"], file["stated_illumination_na"], file.attrs["input_name"]
         del file["settings"].attrs["memory"]
     fpmkit("export", made.path, "-o", tmp_path / "a.html")
     assert 'alt="Amplitude"' in (tmp_path / "a.html").read_text()
