@@ -117,6 +117,15 @@ std::shared_ptr<const ResultSource> open_result(const std::filesystem::path& pat
   });
 }
 
+bool is_result_file(const std::filesystem::path& path) {
+  try {
+    std::error_code ignored;
+    return is_regular_file(path, ignored) && StoredGroup(path).text("format") == result_format;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 std::string read_fingerprint(const std::filesystem::path& path) {
   try {
     std::error_code ignored;
