@@ -9,9 +9,7 @@
 #include "reconstruction/front_end/clean_stack.hpp"
 
 namespace fpmkit {
-namespace {
 
-/// A list of LEDs goes into the profile itself, and other files get the names by which it can reach them.
 Setup portable_setup(Capture& capture, const std::filesystem::path& profile) {
   Setup setup;
   for (const auto& [key, text] : capture.setup) {
@@ -27,8 +25,6 @@ Setup portable_setup(Capture& capture, const std::filesystem::path& profile) {
   }
   return setup;
 }
-
-}  // namespace
 
 Calibration calibrate_file(const CalibrationJob& job, const Progress& progress) {
   require_toml_name(job.profile);
