@@ -45,8 +45,8 @@ class CalibrationPage final : public Page {
     notes_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     QWidget* const panel =
         side_panel({label("Calibration", "heading"),
-                    label("It finds the board's true pose, the NA and the focus from the frames. Reconstruct does this "
-                          "too, and either is reused.",
+                    label("It finds the board's true pose, the NA and the focus from the frames. The first "
+                          "reconstruction does this by itself, and later ones reuse what was found.",
                           "muted"),
                     row({calibrate_, load_, save_}), label("The pose, against the stated one", "heading"), table,
                     label("Findings", "heading"), notes_, nullptr},

@@ -44,7 +44,7 @@ Field option_field(Session& session, const OptionSpec& option) {
 std::string hint_for(const DataSet& data, std::string_view key, std::string_view example) {
   const Setup* const known = data.incomplete ? &data.incomplete->known : data.capture ? &data.capture->setup : nullptr;
   if (const auto text = known ? stated(*known, key) : std::nullopt) return std::string(text->substr(0, 100));
-  if (!data.capture) return fmt::format("e.g. {}", example);
+  if (!data.capture || setup_spec(key).advanced) return fmt::format("e.g. {}", example);
   const Microscope& microscope = data.capture->channels[0]->info().microscope;
   const Optics& optics = microscope.optics;
   std::string wavelengths;
@@ -56,7 +56,7 @@ std::string hint_for(const DataSet& data, std::string_view key, std::string_view
   if (key == "magnification") return fmt::format("{:.4g}", optics.magnification);
   if (key == "height") return fmt::format("{:.4g} mm", board_height_m(microscope) * 1e3);
   if (key == "na" && optics.numerical_aperture > 0) return fmt::format("{:.4g}", optics.numerical_aperture);
-  return "";
+  return key == "na" ? "found by calibration" : "as in the data";
 }
 
 }  // namespace

@@ -95,13 +95,22 @@ QWidget* Form::make_editor(Entry& entry) {
   }
   if (!field.choices.empty()) {
     auto* const list = new QComboBox;
-    for (const std::string& choice : field.choices) list->addItem(text_of(choice));
-    connect(list, &QComboBox::textActivated, this, [this, &entry](const QString& text) { accept(entry, text); });
+    for (const std::string& choice : field.choices)
+      list->addItem(choice.empty() ? "none" : text_of(choice), text_of(choice));
+    connect(list, &QComboBox::activated, this, [this, &entry, list] { accept(entry, list->currentData().toString()); });
     return list;
   }
   auto* const line = new QLineEdit;
   connect(line, &QLineEdit::textEdited, this, [this, &entry](const QString& text) { accept(entry, text.trimmed()); });
   connect(line, &QLineEdit::editingFinished, this, [this, &entry] { show_state(entry, true); });
+  // A hint must not be taken for a value that was typed.
+  const auto slant_hint = [line](const QString& text) {
+    QFont font = line->font();
+    font.setItalic(text.isEmpty());
+    line->setFont(font);
+  };
+  connect(line, &QLineEdit::textChanged, line, slant_hint);
+  slant_hint({});
   if (field.names_file) add_file_button(line);
   return line;
 }
@@ -128,7 +137,7 @@ void Form::refresh(bool start_afresh) {
     const QString value = text_of(entry.field.get());
     if (auto* const box = qobject_cast<QCheckBox*>(entry.editor)) box->setChecked(value == "on");
     if (auto* const list = qobject_cast<QComboBox*>(entry.editor))
-      list->setCurrentIndex(std::max(list->findText(value), 0));
+      list->setCurrentIndex(std::max(list->findData(value), 0));
     if (auto* const line = qobject_cast<QLineEdit*>(entry.editor)) {
       line->setPlaceholderText(text_of(entry.field.hint()));
       if (start_afresh || (!line->hasFocus() && !value.isEmpty())) entry.complaint->clear();

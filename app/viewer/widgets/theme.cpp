@@ -40,6 +40,7 @@ constexpr const char* style_sheet = R"(
   QPushButton[role=tab]:hover, QPushButton[role=tab]:focus { color: %5; }
   QPushButton[role=tab]:checked { border-bottom-color: %8; color: %5; }
   QPushButton[role=tab]:disabled, QPushButton[role=segment]:disabled { background: transparent; color: %7; }
+  QPushButton[role=small] { padding: 3px 8px; }
   QPushButton[role=fold] { background: transparent; border: none; padding: 4px 0; text-align: left; color: %8; }
   QLineEdit { background: %2; border: 1px solid %4; border-radius: 4px; padding: 3px 4px; }
   QLineEdit:focus { border-color: %8; }
@@ -47,15 +48,22 @@ constexpr const char* style_sheet = R"(
   QLineEdit[role=missing] { border-color: #f08c1e; }
   QProgressBar { background: %3; border: none; border-radius: 3px; max-height: 6px; }
   QProgressBar::chunk { background: %8; border-radius: 3px; }
+  QScrollBar { background: transparent; border: none; }
+  QScrollBar:vertical { width: 10px; }
+  QScrollBar:horizontal { height: 10px; }
+  QScrollBar::handle { background: %7; border-radius: 3px; margin: 2px; min-height: 24px; min-width: 6px; }
+  QScrollBar::handle:horizontal { min-height: 6px; min-width: 24px; }
+  QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+  QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
   QSplitter::handle { background: %4; }
   QStatusBar { background: %2; border-top: 1px solid %4; }
   QStatusBar::item { border: none; }
   QStatusBar QPushButton { padding: 1px 10px; }
-  QTreeView { background: transparent; border: none; outline: none; }
-  QTreeView::item { padding: 4px 6px; }
-  QTreeView::item:hover, QTreeView::item:selected { background: %3; color: %5; }
-  QHeaderView, QHeaderView::section { background: transparent; color: %6; border: none; }
-  QHeaderView::section { border-bottom: 1px solid %4; padding: 4px 9px; }
+  QTreeWidget { background: transparent; border: none; outline: none; }
+  QTreeWidget::item { padding: 4px 6px; border: none; }
+  QTreeWidget::item:hover, QTreeWidget::item:selected { background: %3; color: %5; }
+  QTreeWidget QHeaderView, QTreeWidget QHeaderView::section { background: transparent; color: %6; border: none; }
+  QTreeWidget QHeaderView::section { border-bottom: 1px solid %4; padding: 4px 9px; }
   QToolTip { background: %1; color: %5; border: 1px solid %4; padding: 4px; }
 )";
 

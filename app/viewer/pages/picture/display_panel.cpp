@@ -23,7 +23,7 @@ QString summary_of(const Outcome& result) {
                         .arg(report.extent.columns)
                         .arg(report.extent.rows)
                         .arg(length_text(report.pixel_size_m)),
-                    "Synthetic NA " + number(report.synthetic_na)};
+                    "Synthetic NA " + number(report.synthetic_na) + " along the axes"};
   if (result.request) lines << "Solved in " + number(result.seconds, 2) + " s";
   lines << (result.file.empty() ? "Not saved" : "Saved");
   return lines.join('\n');

@@ -28,7 +28,7 @@ class PicturePage final : public Page {
     stage_->on_hover = [this](std::optional<QPointF> place) { probe_.read_at(place); };
     stage_->draw_overlay = [this](QPainter& painter, const QTransform& to_screen) { draw(painter, to_screen); };
     stage_->on_shown = [this] { refresh(); };
-    whole_field_->setProperty("role", "segment");
+    whole_field_->setProperty("role", "small");
     QWidget* const bar = row({views_, nullptr, whole_field_, tools_}, 5);
     bar->setProperty("role", "bar");
     profile_part_->setMinimumHeight(170);
