@@ -39,6 +39,7 @@ add_library(fpmkit_viewer STATIC
   pages/picture/probe.cpp
   pages/picture/settings_panel.cpp
   pages/picture/stage.cpp
+  pages/queue_page.cpp
   pages/raw_page.cpp
   pages/setup_page.cpp
   pages/start_page.cpp

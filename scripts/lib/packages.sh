@@ -8,6 +8,7 @@ build_packages=(
   libblosc-dev libpugixml-dev libtiff-dev zlib1g-dev
   libgmock-dev libgtest-dev libmatio-dev python3-venv
   libopenmpi-dev openmpi-bin # optional
+  qt6-base-dev qt6-qpa-plugins fonts-dejavu-core xauth xvfb # for the viewer and its tests; optional
   libfftw3-dev # for the benchmarks only
 )
 lint_packages=(clang-format-22 clang-tidy-22 git shellcheck)

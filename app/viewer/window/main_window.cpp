@@ -35,8 +35,8 @@ MainWindow::MainWindow(Session& session) : session_(session), commands_(session,
   add_status_bar(*this, commands_);
   session.listen({Change::opened}, [this] { commands_.remember_opened(); });
 
-  for (const auto make :
-       {make_start_page, make_setup_page, make_raw_page, make_calibration_page, make_picture_page, make_trust_page})
+  for (const auto make : {make_start_page, make_setup_page, make_raw_page, make_calibration_page, make_picture_page,
+                          make_trust_page, make_queue_page})
     pages_->addWidget(make(commands_));
   setCentralWidget(column({make_tab_bar(), make_banner(), growing(pages_)}));
   centralWidget()->layout()->setSpacing(0);
@@ -59,7 +59,8 @@ QWidget* MainWindow::make_tab_bar() {
        {"Raw data", "The frames as they were recorded"},
        {"Calibration", "Where the LEDs really are"},
        {"Picture", "Reconstruct, and look at the result"},
-       {"Trust", "Aberrations, focus, residuals and resolution"}},
+       {"Trust", "Aberrations, focus, residuals and resolution"},
+       {"Queue", "Reconstruct many data sets, or follow a folder"}},
       [this](int tab) { turn_to(tab); }, "tab");
   reconstruct_ = button("Reconstruct", "Solve the whole field, or the region if there is one (Ctrl+R)",
                         [this] { commands_.reconstruct(); });

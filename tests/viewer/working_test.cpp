@@ -1,0 +1,278 @@
+#include <QApplication>
+#include <QClipboard>
+#include <QLineEdit>
+#include <QSlider>
+#include <QTextBrowser>
+#include <QTreeWidget>
+
+#include "app/viewer/widgets/led_map.hpp"
+#include "app/viewer/widgets/plot.hpp"
+#include "io/profile_file.hpp"
+#include "io/result_reader.hpp"
+#include "tests/viewer/driver.hpp"
+
+namespace fpmkit::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+class Working : public WindowTest {
+ protected:
+  static void expect_same_pixels(const ResultSource& a, const ResultSource& b) {
+    ASSERT_EQ(a.extent(), b.extent());
+    for (const Quantity quantity : {Quantity::amplitude, Quantity::phase})
+      EXPECT_TRUE(a.image(quantity, 0, whole(a.extent())).pixels == b.image(quantity, 0, whole(a.extent())).pixels);
+  }
+
+  void expect_copied_command_to_reproduce(const std::string& output) const {
+    click("Copy as command line");
+    const std::string command = QApplication::clipboard()->text().toStdString();
+    SCOPED_TRACE(command);
+    ASSERT_EQ(run_shell(command + " --quiet --force"), 0);
+    expect_same_pixels(*session->result()->source, *open_result(folder / output));
+  }
+
+  void start_long_solve() const {
+    type("iterations", "1000");
+    click("Reconstruct");
+  }
+};
+
+TEST_F(Working, FromAFolderOfTiffsToARegionAndItsCommandLine) {
+  click("Open folder…");
+  give_name(make_tiff_folder("Zoë's $cells; <b>"));
+  settle();
+  EXPECT_THAT(text("verdict"), HasSubstr("25 frames of 80 × 64"));
+  EXPECT_FALSE(find("Reconstruct").isEnabled());
+  EXPECT_EQ(find("wavelength").property("role"), "missing");
+
+  type("board", "rings 1,8,16");
+  settle();
+  EXPECT_EQ(find<LedMap>("order map").chart().directions.at(0), Point{});
+  type("wavelength", "green");
+  EXPECT_THAT(text("complaint"), HasSubstr("532nm"));
+  for (const auto& [key, words] : {std::pair("na", "0.1"),
+                                   {"wavelength", "532 nm"},
+                                   {"pixel", "6.5um"},
+                                   {"magnification", "4x"},
+                                   {"board", "grid 5x5"},
+                                   {"pitch", "4 mm"},
+                                   {"order", "rows"},
+                                   {"height", "65"}})
+    type(key, words);
+  settle();
+  EXPECT_THAT(text("verdict"), HasSubstr("Ready to reconstruct"));
+  EXPECT_THAT(find<QTextBrowser>("findings").toPlainText().toStdString(), HasSubstr("overlap"));
+
+  click("Calibration");
+  click("Calibrate");
+  settle();
+  EXPECT_NEAR(std::stod(text("Shift along columns")), 0.5, 0.15);
+  click("Save profile…");
+  give_name(folder / "scope");
+  EXPECT_EQ(stated(read_profile_file(folder / "scope.toml").setup, "board"), "grid 5x5");
+
+  click("Picture");
+  click("Measure the resolution");
+  type("iterations", "3");
+  solve();
+  expect_copied_command_to_reproduce("Zoë's $cells; <b>-result.h5");
+
+  click("Region");
+  drag(picture(), picture().to_screen().map(QPointF(10, 8)), picture().to_screen().map(QPointF(50, 40)));
+  settle();
+  ASSERT_TRUE(session->region_result());
+  EXPECT_EQ(session->region_result()->region(), (Region{8, 10, 32, 40}));
+  const double sharpness = session->region_result()->sharpness.value_or(0);
+  find("focus slider").setFocus();
+  press("Home");
+  settle();
+  EXPECT_LT(session->region_result()->report().settings.defocus_um, -50);
+  EXPECT_NE(session->region_result()->sharpness, sharpness);
+  expect_copied_command_to_reproduce("Zoë's $cells; <b>-result.h5");
+
+  click("Clear region");
+  EXPECT_EQ(session->result(), session->whole_result());
+}
+
+TEST_F(Working, ARegionIsCalibratedOnceAndFollowsTheSettings) {
+  drop({make_stack()});
+  settle();
+  type("iterations", "2");
+  type("roi", "4 4 24 24");
+  settle();
+  EXPECT_EQ(find<Plot>("convergence").series().values.size(), 2);
+  type("iterations", "3");
+  settle();
+  EXPECT_EQ(find<Plot>("convergence").series().values.size(), 3);
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder / "kept profiles"), {}), 1);
+
+  click("Trust");
+  auto& map = find<LedMap>("residual map");
+  click(map, map.place_of(3));
+  settle();
+  EXPECT_TRUE(std::isnan(session->result()->report().residual_per_led[3]));
+  click("Picture");
+  expect_copied_command_to_reproduce("stack-result.h5");
+}
+
+TEST_F(Working, ShowsThePictureLiveAndCancelsWithoutLosingTheLastResult) {
+  open_for_quick_solves(make_stack());
+  solve();
+  const std::shared_ptr<Outcome> first = session->result();
+  start_long_solve();
+  answer(QMessageBox::Discard);
+  wait_until([&] { return picture().scenery().caption.contains("being solved"); });
+  EXPECT_THAT(text("activity"), HasSubstr("Reconstructing"));
+  click("Cancel");
+  settle();
+  EXPECT_EQ(session->result(), first);
+  EXPECT_EQ(picture().scenery().caption, "Amplitude");
+  EXPECT_FALSE(is_shown("failure"));
+
+  press("Ctrl+R");
+  answer(QMessageBox::Discard);
+  ASSERT_TRUE(session->is_solving());
+  press("Esc");
+  EXPECT_FALSE(session->is_solving());
+}
+
+TEST_F(Working, ClosesInTheMiddleOfARun) {
+  open_for_quick_solves(make_stack());
+  start_long_solve();
+  wait_until([&] { return session->live().has_value(); });
+  press("Ctrl+Q");
+  answer(QMessageBox::Yes);
+  wait_until([&] { return !window->isVisible(); });
+  EXPECT_FALSE(session->result());
+  restart();
+  EXPECT_TRUE(is_empty(folder / "scratch"));
+}
+
+TEST_F(Working, AsksBeforeDiscardingAndRemembersItsLayout) {
+  open_for_quick_solves(make_stack());
+  solve();
+  const std::shared_ptr<Outcome> solved = session->result();
+  drop({folder / "stack.h5"});
+  answer(QMessageBox::Cancel);
+  EXPECT_EQ(session->result(), solved);
+
+  window->resize(1200, 700);
+  QWidget& handle = *find<QSplitter>("picture columns").handle(1);
+  drag(handle, {0, 50}, {30, 50});
+  const int panel_width = find<QSplitter>("picture columns").sizes()[0];
+  press("Ctrl+Q");
+  answer(QMessageBox::Save);
+  give_name(folder / "kept");
+  wait_until([&] { return !window->isVisible(); });
+  expect_same_pixels(*solved->source, *open_result(folder / "kept.h5"));
+
+  restart();
+  EXPECT_EQ(window->size(), QSize(1200, 700));
+  auto& recent = find<QTreeWidget>("recent");
+  click(*recent.viewport(), recent.visualItemRect(recent.topLevelItem(0)).center());
+  settle();
+  EXPECT_EQ(session->data().name, "stack.h5");
+  EXPECT_EQ(find<QSplitter>("picture columns").sizes()[0], panel_width);
+}
+
+TEST_F(Working, ExportsEveryFormatAndNeverOverTheInput) {
+  open_for_quick_solves(make_stack());
+  solve();
+  for (const ExportFormat& format : export_formats()) {
+    EXPECT_EQ(window->isWindowModified(), !exists(folder / "out.h5"));
+    press("Ctrl+E");
+    give_name(folder / "out", text_of(format.name));
+    settle();
+    EXPECT_TRUE(exists(folder / ("out" + std::string(format.extensions[0])))) << format.name;
+  }
+  const std::string before = read_file(folder / "stack.h5");
+  session->save(session->result(), folder / "stack.h5", {}, [] {});
+  settle();
+  EXPECT_THAT(text("failure"), HasSubstr("stack.h5"));
+  EXPECT_EQ(read_file(folder / "stack.h5"), before);
+
+  press("Ctrl+O");
+  give_name(folder / "out.h5");
+  settle();
+  EXPECT_EQ(picture().scenery().caption, "Amplitude");
+  EXPECT_FALSE(find("Reconstruct").isEnabled());
+}
+
+TEST_F(Working, BadInputGivesAMessageAndTheWorkStaysOpen) {
+  open_for_quick_solves(make_stack());
+  solve();
+  const std::shared_ptr<Outcome> solved = session->result();
+  write_file(folder / "cut short.h5", read_file(folder / "stack.h5").substr(0, 3000));
+  write_file(folder / "<i>notes.tif", "not a picture");
+  create_directory(folder / "empty");
+  for (const char* name : {"cut short.h5", "<i>notes.tif", "empty", "missing.h5"}) {
+    drop({folder / name});
+    answer(QMessageBox::Discard);
+    settle();
+    EXPECT_THAT(text("failure"), HasSubstr(name));
+    EXPECT_EQ(session->result(), solved);
+    click("Dismiss");
+  }
+
+  type("iterations", "2000");
+  click("Reconstruct");
+  EXPECT_THAT(text("failure"), HasSubstr("1..1000"));
+  EXPECT_FALSE(session->is_solving());
+  type("iterations", "2");
+  type("roi", "60 60 30 30");
+  settle();
+  EXPECT_THAT(text("failure"), HasSubstr("leaves the frames"));
+  EXPECT_EQ(session->result(), solved);
+}
+
+TEST_F(Working, RunsAQueuePastABrokenStackAndFollowsAFolder) {
+  open_for_quick_solves(make_stack("first.h5"));
+  write_file(folder / "broken.h5", "no stack");
+  click("Queue");
+  for (const fs::path& path : {folder / "first.h5", folder / "broken.h5", make_stack("last.h5")}) {
+    click("Add files…");
+    give_name(path);
+  }
+  type("results folder", name_of(folder / "out"));
+  click("Run the queue");
+  settle();
+  auto& queue = find<QTreeWidget>("queue");
+  const auto state = [&](int line) {
+    return line < queue.topLevelItemCount() ? queue.topLevelItem(line)->text(1).toStdString() : "";
+  };
+  EXPECT_THAT(state(0), HasSubstr("Done"));
+  EXPECT_EQ(state(1), "Failed");
+  EXPECT_EQ(open_result(path_of(queue.topLevelItem(2)->text(2)))->reports()[0].settings.iterations, 2);
+
+  create_directory(folder / "incoming");
+  click("Follow a folder…");
+  give_name(folder / "incoming");
+  rename(make_stack("new.h5"), folder / "incoming" / "new.h5");
+  wait_until([&] { return state(3).starts_with("Done"); });
+  click("Cancel");
+  queue.setCurrentItem(queue.topLevelItem(3));
+  queue.setFocus();
+  press("Return");
+  settle();
+  EXPECT_EQ(session->result()->file.parent_path(), folder / "out");
+}
+
+TEST_F(Working, OffersEveryDeclaredSettingOnTheSample) {
+  click("Try a sample");
+  settle();
+  EXPECT_EQ(picture().scenery().caption, "Raw frame");
+  for (const bool unfolded : {false, true}) {
+    for (const OptionSpec& option : option_table())
+      EXPECT_EQ(is_shown(text_of(option.key)), option.key != "na" && (unfolded || !option.advanced)) << option.key;
+    click("options advanced");
+  }
+  click("Set-up");
+  click("microscope advanced");
+  EXPECT_EQ(find<QLineEdit>("na").placeholderText(), "0.1");
+  for (const SetupSpec& spec : setup_table()) EXPECT_TRUE(is_shown(text_of(spec.key))) << spec.key;
+}
+
+}  // namespace
+}  // namespace fpmkit::viewer
