@@ -102,6 +102,7 @@ TEST_F(Working, ARegionIsCalibratedOnceAndFollowsTheSettings) {
   type("iterations", "2");
   type("roi", "4 4 24 24");
   settle();
+  EXPECT_EQ(session->result()->region(), (Region{4, 4, 24, 24}));
   EXPECT_EQ(find<Plot>("convergence").series().values.size(), 2);
   type("iterations", "3");
   settle();

@@ -18,8 +18,9 @@ Layer layer_of(Image<float> image) {
 }
 
 std::vector<float> sorted_sample(const Layer& layer) {
-  constexpr int most_bands = 32, most_band_rows = 8, wanted = 40'000;
+  constexpr int most_bands = 32, wanted = 40'000;
   const auto [rows, columns] = layer.extent;
+  const int most_band_rows = columns > 4096 ? 1 : 8;
   const int bands = std::min(divide_up(rows, most_band_rows), most_bands), band_rows = std::min(rows, most_band_rows);
   // An odd stride does not lock on to a pattern of the pixels.
   const std::size_t stride = std::size_t(bands) * band_rows * columns * layer.planes / wanted | 1;

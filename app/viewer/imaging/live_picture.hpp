@@ -13,6 +13,7 @@ namespace fpmkit::viewer {
 struct LivePicture {
   std::shared_ptr<Pyramid> amplitude, phase;
   std::vector<float> residual_per_sweep;
+  bool is_draft = false;  ///< of the stated geometry, while calibration runs
 };
 
 /// Pastes a solve's glimpses into one picture of bounded size.

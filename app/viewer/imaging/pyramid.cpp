@@ -61,7 +61,8 @@ Pyramid::Pyramid(Layer layer, const std::stop_token& stop, std::size_t budget_by
   if (layer_.extent.area() <= small_area) {
     for (int level = 0; level <= top_level_; ++level) preload(level, false);
   } else if (layer_.reach <= 1) {
-    preload(overview_level_, overview_level_ > 1);
+    // From a slow disk, even one row in sixteen of a huge layer is too long to wait for.
+    preload(overview_level_ > 3 ? top_level_ : overview_level_, overview_level_ > 1);
   }
 }
 

@@ -56,7 +56,7 @@ class SetupPage final : public Page {
     report->setProperty("role", "card");
     fill(this, split("set-up", Qt::Horizontal, {panel, growing(column({growing(drawings), growing(report)}, 10))}));
 
-    follow({Change::opened}, [this] { form_->refresh(true); });
+    session.listen({Change::opened}, [this] { form_->refresh(true); });
     follow({Change::capture, Change::settings}, [this] { show_setup(); });
     follow({Change::capture, Change::diagnosis}, [this] { show_findings(); });
   }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "app/pipeline/export_file.hpp"
 #include "app/viewer/imaging/live_picture.hpp"
 #include "app/viewer/session/job.hpp"
@@ -75,7 +73,8 @@ class Session {
   Request request() const;
 
   /// The most urgent first.
-  std::array<Job*, 4> jobs() { return {&saving_, &opening_, &solving_, &queue_}; }
+  std::vector<Job*> jobs() { return {&saving_, &opening_, &solving_, &queue_}; }
+  Job& solving() { return solving_; }
   /// For work on other data than the open ones.
   Job& queue() { return queue_; }
   bool is_solving() const { return solving_.busy(); }
@@ -111,6 +110,8 @@ class Session {
   void inspect();
   void start_calibration(bool ignore_profile);
   void start_solve();
+  /// For a worker: has its progress show the picture as it sharpens.
+  Progress with_live_picture(Progress progress, const Task& task, bool is_draft);
   void end_solve();
 
   std::filesystem::path scratch_folder_, profile_folder_;

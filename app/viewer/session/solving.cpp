@@ -30,8 +30,10 @@ Request Session::request() const {
   Options& asked = request.processing.options;
   if (asked.roi) request.processing.measure_resolution = false;
   if (!asked.calibrate || !data_.calibration) return request;
-  // A profile holds one focus, and each colour has its own.
-  asked.calibrate = data_.calibration->found.succeeded && data_.capture->channels.size() > 1;
+  // A profile is green's. Another colour has its own focus, and over the whole field is worth its own calibration.
+  const bool is_colour = data_.capture->channels.size() > 1;
+  if (is_colour && !asked.roi) return request;
+  asked.calibrate = is_colour && data_.calibration->found.succeeded;
   if (data_.calibration->found.succeeded) {
     request.input.profile = data_.calibration->file;
     // The kept profile holds the rest of the set-up, but cannot name files outside its folder.
@@ -70,17 +72,30 @@ void Session::reconstruct() {
 /// It goes the way of every solve, with as little solving as can be asked for.
 void Session::start_calibration(bool ignore_profile) {
   if (!data_.capture) return;
+  const Microscope& microscope = data_.capture->channels[0]->info().microscope;
+  // Calibration takes seconds, and a draft of the region is worth looking at meanwhile.
+  constexpr std::size_t largest_draft = 256UL * 256;
+  Options draft = options();
+  draft.calibrate = false;
+  draft.iterations = 3;
+  live_region_ = draft.roi.value_or(Region{});
+  const bool has_draft =
+      draft.roi && live_region_.extent().area() <= largest_draft && microscope.optics.numerical_aperture > 0;
   Options brief = options();
   brief.calibrate = true;
   brief.defocus_um.reset();
   brief.iterations = 1;
-  brief.roi = middle_of(data_.capture->channels[0]->info().microscope.frame, 16);
-  const auto work = [=, this, opened = data_.capture, folder = profile_folder_](const Task&, const Progress& progress) {
+  brief.roi = middle_of(microscope.frame, 16);
+  const auto work = [=, this, opened = data_.capture, folder = profile_folder_](const Task& task,
+                                                                                const Progress& progress) {
     Capture capture = *opened;
     if (ignore_profile) capture.profile.reset();
-    MemoryResult unused;
-    const Report report =
-        process_channel(capture, int(capture.channels.size() / 2), {brief}, *choose_backend(brief), unused, progress);
+    const auto process = [&, backend = choose_backend(brief)](const Options& how, const Progress& told) {
+      MemoryResult unused;
+      return process_channel(capture, int(capture.channels.size() / 2), {how}, *backend, unused, told);
+    };
+    if (has_draft) process(draft, with_live_picture({.stop = task.stop}, task, true));
+    const Report report = process(brief, progress);
     return Reply([this, opened, kept = keep(report.evidence.calibration.value_or(Calibration{}), capture, folder)] {
       if (opened == data_.capture) data_.calibration = kept;
       region_is_due_ = options().roi.has_value();
@@ -90,7 +105,9 @@ void Session::start_calibration(bool ignore_profile) {
   };
   solving_region_ = false;
   solving_.start("Calibrating", work, [this](const std::string& message) {
-    region_is_due_ = false;
+    // If the draft's region was at fault and another has been chosen since, that one deserves its turn.
+    region_is_due_ = options().roi && options().roi != live_region_;
+    end_solve();
     mailbox_.on_failure(message);
   });
 }
@@ -103,25 +120,16 @@ void Session::start_solve() {
     capture.profile = data_.calibration->found.profile;
   solving_region_ = chosen.roi.has_value();
   live_region_ = chosen.roi.value_or(whole(capture.channels[0]->info().microscope.frame));
-  const bool finds_calibration =
-      chosen.calibrate && !chosen.defocus_um && !data_.calibration && capture.channels.size() == 1;
+  const bool finds_calibration = chosen.calibrate && !chosen.defocus_um && !data_.calibration;
 
   const auto work = [=, this, opened = data_.capture, scratch = scratch_folder_, profiles = profile_folder_](
-                        const Task& task, Progress progress) -> Reply {
-    LiveMosaic mosaic;
-    progress.on_glimpse = [&](const Glimpse& glimpse) {
-      if (std::optional<LivePicture> picture = mosaic.add(glimpse)) {
-        task.post([this, picture] {
-          live_ = picture;
-          tell({Change::live});
-        });
-      }
-    };
+                        const Task& task, const Progress& progress) -> Reply {
     create_directories(scratch);
     const std::unique_ptr<Backend> backend = choose_backend(asked.processing.options);
     const auto make_store = [&] { return make_scratch_store(scratch / "unsaved result"); };
-    const auto outcome = std::make_shared<Outcome>(
-        Outcome{process_capture(capture, asked.processing, *backend, make_store, progress), asked});
+    const auto outcome = std::make_shared<Outcome>(Outcome{
+        process_capture(capture, asked.processing, *backend, make_store, with_live_picture(progress, task, false)),
+        asked});
     const ResultSource& result = *outcome->source;
     if (asked.processing.options.roi) {
       outcome->sharpness = backend->operators().focus_measure(
@@ -143,6 +151,19 @@ void Session::start_solve() {
     end_solve();
     mailbox_.on_failure(message);
   });
+}
+
+Progress Session::with_live_picture(Progress progress, const Task& task, bool is_draft) {
+  progress.on_glimpse = [=, this, mosaic = std::make_shared<LiveMosaic>()](const Glimpse& glimpse) {
+    std::optional<LivePicture> picture = mosaic->add(glimpse);
+    if (!picture) return;
+    picture->is_draft = is_draft;
+    task.post([this, picture] {
+      live_ = picture;
+      tell({Change::live});
+    });
+  };
+  return progress;
 }
 
 void Session::end_solve() {

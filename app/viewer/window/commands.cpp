@@ -108,6 +108,28 @@ void Commands::confirm_discard(std::vector<std::shared_ptr<Outcome>> results, co
   question->open();
 }
 
+void Commands::confirm_stop(const std::vector<Job*>& jobs, const std::function<void()>& then) {
+  const auto running = std::ranges::find_if(jobs, &Job::busy);
+  if (running == jobs.end()) return then();
+  auto* const question = new QMessageBox(QMessageBox::Question, "Work is under way",
+                                         text_of((*running)->title()) + " is not finished. Stop it?",
+                                         QMessageBox::Yes | QMessageBox::No, &window_);
+  question->setTextFormat(Qt::PlainText);
+  question->setDefaultButton(QMessageBox::No);
+  question->setAttribute(Qt::WA_DeleteOnClose);
+  QObject::connect(question, &QDialog::finished, &window_, [=, this](int answer) {
+    if (answer != QMessageBox::Yes) return;
+    for (Job* const job : jobs) session_.cancel(*job);
+    then();
+  });
+  question->open();
+}
+
+void Commands::confirm_replacing(const std::function<void()>& then) {
+  confirm_stop({&session_.solving()},
+               [=, this] { confirm_discard({session_.whole_result(), session_.region_result()}, then); });
+}
+
 // Opening
 
 void Commands::choose_files() {
@@ -130,12 +152,11 @@ void Commands::open(const Paths& paths) {
   static const QStringList image_extensions{".tif", ".tiff", ".png", ".bmp"};
   const bool are_frames =
       paths.size() > 3 && image_extensions.contains(name_of(paths[0].extension()), Qt::CaseInsensitive);
-  confirm_discard({session_.whole_result(), session_.region_result()},
-                  [=, this] { session_.open(are_frames ? Paths{absolute(paths[0]).parent_path()} : paths); });
+  confirm_replacing([=, this] { session_.open(are_frames ? Paths{absolute(paths[0]).parent_path()} : paths); });
 }
 
 void Commands::open_sample() {
-  confirm_discard({session_.whole_result(), session_.region_result()}, [this] { session_.open_sample(); });
+  confirm_replacing([this] { session_.open_sample(); });
 }
 
 std::vector<QStringList> Commands::recent() {

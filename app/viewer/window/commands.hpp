@@ -28,6 +28,8 @@ class Commands {
 
   /// Goes on once each of these results is saved or given up.
   void confirm_discard(std::vector<std::shared_ptr<Outcome>> results, const std::function<void()>& then);
+  /// Goes on if none of these jobs runs, or once the user has agreed to stop them.
+  void confirm_stop(const std::vector<Job*>& jobs, const std::function<void()>& then);
   /// Whether every form's text is valid. If not, the user is told.
   bool forms_are_valid() const;
   /// The one to save as a profile, or null.
@@ -44,6 +46,7 @@ class Commands {
   ExportSettings look;  ///< as the picture is shown
 
  private:
+  void confirm_replacing(const std::function<void()>& then);
   QFileDialog* make_dialog(const QString& title, const std::function<void(const Paths&)>& then);
   void choose_destination(const QString& title, const std::filesystem::path& suggestion,
                           std::span<const ExportFormat> formats,

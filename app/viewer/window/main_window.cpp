@@ -1,7 +1,6 @@
 #include "app/viewer/window/main_window.hpp"
 
 #include <QCloseEvent>
-#include <QMessageBox>
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
@@ -110,7 +109,7 @@ void MainWindow::restore_layout() {
   const QSettings settings;
   if (!restoreGeometry(settings.value("layout/window").toByteArray()))
     resize(QSize(1500, 940).boundedTo(screen()->availableSize() - QSize(0, 30)));
-  for (QSplitter* const splitter : findChildren<QSplitter*>())
+  for (QSplitter* const splitter : pages_->findChildren<QSplitter*>())
     splitter->restoreState(settings.value(splitter_key(*splitter)).toByteArray());
 }
 
@@ -128,26 +127,12 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     return save_layout();
   }
   event->ignore();
-  const auto settle = [this] {
+  commands_.confirm_stop(session_.jobs(), [this] {
     commands_.confirm_discard({session_.whole_result(), session_.region_result()}, [this] {
       may_close_ = true;
       QTimer::singleShot(0, this, &QWidget::close);
     });
-  };
-  const Job* const job = running_job(session_);
-  if (!job) return settle();
-  auto* const question = new QMessageBox(QMessageBox::Question, "Work is under way",
-                                         text_of(job->title()) + " is not finished. Stop it and quit?",
-                                         QMessageBox::Yes | QMessageBox::No, this);
-  question->setTextFormat(Qt::PlainText);
-  question->setDefaultButton(QMessageBox::No);
-  question->setAttribute(Qt::WA_DeleteOnClose);
-  connect(question, &QDialog::finished, this, [=, this](int answer) {
-    if (answer != QMessageBox::Yes) return;
-    for (Job* const running : session_.jobs()) session_.cancel(*running);
-    settle();
   });
-  question->open();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) { accept_paths(*event); }

@@ -25,7 +25,7 @@ class SettingsPanel final : public Page {
                        progress_part()}));
     layout()->itemAt(0)->widget()->layout()->setSpacing(0);
 
-    follow({Change::opened}, [this] { form_->refresh(true); });
+    session.listen({Change::opened}, [this] { form_->refresh(true); });
     follow({Change::settings, Change::capture, Change::calibration, Change::result}, [this] { show_settings(); });
     follow({Change::diagnosis, Change::capture}, [this] { show_warning(); });
     follow({Change::live, Change::result}, [this] { show_convergence(); });

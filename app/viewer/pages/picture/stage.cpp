@@ -141,7 +141,7 @@ void Stage::compose() {
     const std::shared_ptr<Pyramid>& pyramid = view == View::phase ? live_->phase : live_->amplitude;
     scenery.sheets.push_back({pyramid, rectangle_of(live_region_),
                               shown_view_ == view ? scenery.sheets.back().shading : shading_of(*pyramid, view)});
-    scenery.caption = caption_of(view) + ", being solved";
+    scenery.caption = caption_of(view) + (live_->is_draft ? ", a draft before calibration" : ", being solved");
     shown_view_ = view;
   }
   if (!scenery.sheets.empty() && scenery.sheets.back().pyramid->layer().planes == 1)
