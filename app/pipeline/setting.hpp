@@ -55,7 +55,7 @@ bool parse_number(std::string_view text, Unit unit, T& value) {
 
 /// Sets these variables, whose present values are shown as its default. The library checks their ranges.
 template <class... T>
-Setting number_setting(const std::string& key, const std::string& placeholder, std::string help, Unit unit,
+Setting number_setting(const std::string& key, const std::string& placeholder, const std::string& help, Unit unit,
                        T&... values) {
   const std::string_view kind = (std::is_unsigned_v<T> && ...)   ? "a whole number from 0 up"
                                 : (std::is_integral_v<T> && ...) ? "a whole number"
@@ -69,7 +69,7 @@ Setting number_setting(const std::string& key, const std::string& placeholder, s
                             unit.symbol.empty() ? "" : fmt::format(", in {}", unit.symbol)));
   };
   return {.key = key,
-          .help = std::move(help),
+          .help = help,
           .values = placeholder,
           .unit = unit,
           .set = set,

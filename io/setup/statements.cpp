@@ -83,7 +83,8 @@ double parse_exponent(std::string_view text) {
   if (words == std::vector<std::string>{"amplitude"}) return 2;
   const std::size_t slash = text.find('/');
   std::optional<TypedQuantity> power = scan_quantity(text.substr(0, slash));
-  const std::optional<TypedQuantity> divisor = slash == text.npos ? TypedQuantity{1} : scan_quantity(text.substr(slash + 1));
+  const std::optional<TypedQuantity> divisor =
+      slash == text.npos ? TypedQuantity{1} : scan_quantity(text.substr(slash + 1));
   if (!power || !divisor) throw Error("give intensity, amplitude, or a power such as 2.2 or 4/3");
   power->number /= divisor->number;
   return plain_number(*power, exponents);
