@@ -31,7 +31,7 @@ class HookedBackend final : public Backend {
   void clean(const CleanStack& stack, FrameRange frames, Region region, std::span<std::byte> pixels) override {
     cpu_.clean(stack, frames, region, pixels);
   }
-  std::unique_ptr<Workspace> open(const Plan& plan) override { return cpu_.open(plan); }
+  std::unique_ptr<Workspace> open(const Plan& plan, int held_tiles) override { return cpu_.open(plan, held_tiles); }
   void transform(Image<Complex>& image, Direction direction) override { cpu_.transform(image, direction); }
   std::unique_ptr<Imager> make_imager(const Scene& scene) override { return cpu_.make_imager(scene); }
   const ImageOperators& operators() const override { return cpu_.operators(); }
