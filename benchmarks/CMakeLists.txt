@@ -4,7 +4,7 @@ find_library(FPMKIT_FFTW_LIBRARY fftw3f REQUIRED)
 
 find_package(TIFF REQUIRED)
 
-add_executable(fpmkit-bench batch.cpp calibration.cpp cpu_update.cpp fftw_sweep.cpp main.cpp run_fpmkit.cpp solve.cpp table.cpp
+add_executable(fpmkit-bench batch.cpp calibration.cpp cpu_update.cpp fftw_sweep.cpp lighting.cpp main.cpp run_fpmkit.cpp solve.cpp table.cpp
   watch.cpp whole_process.cpp)
 target_link_libraries(fpmkit-bench PRIVATE fpmkit::pipeline fpmkit::gpu CLI11::CLI11 TIFF::TIFF ${FPMKIT_FFTW_LIBRARY})
 add_dependencies(fpmkit-bench fpmkit)

@@ -50,6 +50,7 @@ void run(const std::set<std::string>& suites, const SimulationSettings& job, con
 #endif
   if (!has_gpu) backend = make_cpu_backend();
   if (has_gpu && suites.contains("shapes")) benchmark_shapes(*backend);
+  if (suites.contains("multiplexing")) benchmark_multiplexing(*backend);
   if (suites.contains("microscopes")) benchmark_random_microscopes(*backend, draw);
   if (suites.contains("small-stacks")) benchmark_small_stacks(ScratchFolder().path, small_stacks);
   const bool job_on_gpu =
@@ -75,9 +76,10 @@ void run(const std::set<std::string>& suites, const SimulationSettings& job, con
 }
 
 int parse_and_run(int argc, char** argv) {
-  const std::vector<std::string> all{"update",       "convolution", "front-end", "fft",         "model",       "jetson",
-                                     "solve",        "calibration", "process",   "cpu-process", "microscopes", "batch",
-                                     "small-stacks", "watch",       "outputs",   "shapes",      "inputs"};
+  const std::vector<std::string> all{"update",      "convolution", "front-end",    "fft",     "model",
+                                     "jetson",      "solve",       "calibration",  "process", "cpu-process",
+                                     "microscopes", "batch",       "small-stacks", "watch",   "outputs",
+                                     "shapes",      "inputs",      "multiplexing"};
   std::vector<std::string> suites{"update", "convolution", "front-end",   "fft",    "model",
                                   "jetson", "solve",       "calibration", "process"};
   SimulationSettings job = reference_job();

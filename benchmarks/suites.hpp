@@ -31,6 +31,8 @@ void benchmark_cpu_front_end();
 void benchmark_solve(const std::filesystem::path& stack, bool is_reference_job);
 /// The same for small fields, and for shapes that the kernels were not tuned to.
 void benchmark_shapes(Backend& gpu);
+/// The picture from multiplexed frames against that from single LEDs.
+void benchmark_multiplexing(Backend& backend);
 
 /// The time and peak memory of `fpmkit reconstruct`, from file to file.
 void benchmark_whole_process(const std::filesystem::path& stack, const char* device, bool is_reference_job);

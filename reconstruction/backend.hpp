@@ -32,13 +32,16 @@ class Band {
 class TileBatch {
  public:
   virtual ~TileBatch() = default;
-  /// Takes each active tile once through the exposures in scope.
+  /// Takes each active tile once through the exposures in scope. Scopes never shrink, a tile that has stopped stays
+  /// so, and the first two sweeps have no momentum.
   virtual std::vector<TileFit> sweep(std::span<const TileControl> controls, SweepScope scope) = 0;
   virtual std::vector<Exposure> exposures() = 0;
   virtual void set_exposures(std::span<const Exposure> exposures) = 0;
   /// As of each exposure's last update, and its last one that probed the rim.
   virtual std::vector<Fit> fits() = 0;
   virtual std::vector<RimFit> rim_fits() = 0;
+  /// The fits' errors alone, at each LED's own brightness.
+  virtual std::vector<float> errors() = 0;
   /// The measured part of each tile's field as it stands, at this upsampling.
   virtual std::vector<Polar> glimpse(int upsample) = 0;
   /// Puts the fields into the workspace, from this tile of its grid on. Returns the pupils, as squares of 2 reach + 1.

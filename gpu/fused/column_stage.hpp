@@ -38,11 +38,17 @@ class ColumnStage {
   FPMKIT_INLINE void move_pupil() const {
     if (!resident || block_.thread() >= Layout::column_threads) return;
     const ReachedRuns<Layout> runs(batch_.shape);
-    for (int a = runs.first * run; a < runs.end * run; ++a) {
-      Complex& near = pupil()[Column::pupil_offset(a)];
-      Complex& far = global_pupil()[Column::template pupil_offset<false>(a)];
-      (In ? near : far) = In ? far : near;
-    }
+    const auto each_reached = [&](auto visit) {
+      FPMKIT_UNROLL
+      for (int a = 0; a < values; ++a) {
+        if (a / run >= runs.first && a / run < runs.end)
+          visit(a, pupil()[Column::pupil_offset(a)], global_pupil()[Column::template pupil_offset<false>(a)]);
+      }
+    };
+    // All loads go out before the first is waited for.
+    Complex moved[values] = {};
+    each_reached([&](int a, Complex& near, Complex& far) { moved[a] = In ? far : near; });
+    each_reached([&](int a, Complex& near, Complex& far) { (In ? near : far) = moved[a]; });
   }
 
   /// A bit for each run of this thread's column that the aperture may open.

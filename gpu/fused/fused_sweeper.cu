@@ -56,6 +56,7 @@ class FusedSweeper final : public Sweeper {
 
   std::string name() const override { return "fused in " + std::to_string(shared_bytes_ / 1024) + " KB"; }
   int strip(int) const override { return Layout::strip; }
+  Index overhang() const override { return {ReachedRuns<Layout>::run_rows - 1, 0}; }
   Index pixel_at(int place) const override { return Layout::pixel_at(place); }
 
   void sweep(const BatchView& batch, std::span<const StepRange> rounds) override {

@@ -15,6 +15,8 @@ class SimdSweeper final : public Sweeper {
   SimdSweeper(const CpuKernels& kernels, int side) : kernels_(kernels), side_(side), roots_(roots_of_unity(side)) {}
 
   std::string name() const override { return "fused"; }
+  /// Twice a vector's, so that no two threads ever touch one sample.
+  Index overhang() const override { return {0, 2 * (kernels_.lanes - 1)}; }
   Index pixel_at(int place) const override { return kernels_.pixel_at(side_, place); }
 
   void sweep(const BatchView& batch, std::span<const StepRange> rounds) override {

@@ -15,7 +15,8 @@ namespace fpmkit {
 /// `centres` gives each frame's disc, in spectrum samples.
 void deal_apart(std::span<int> frames, std::span<const Point> centres, float pupil_radius);
 
-/// Cuts these steps into rounds that hold in every tile.
-std::vector<StepRange> split_into_rounds(const TileShape& shape, std::span<const Exposure> exposures, StepRange steps);
+/// Cuts these steps into rounds that hold in every tile, for a sweeper with this overhang.
+std::vector<StepRange> split_into_rounds(const TileShape& shape, std::span<const Exposure> exposures, StepRange steps,
+                                         Index overhang);
 
 }  // namespace fpmkit

@@ -7,13 +7,13 @@
 namespace fpmkit {
 namespace {
 
-/// The LEDs within so many times the NA tell the smooth phase and the pupil.
-constexpr double inner_reach = 2;
+/// The LEDs within so many times the NA tell the smooth phase, and the pupil.
+constexpr double inner_reach = 2, pupil_reach = 1.5;
 
 /// The LEDs of one multiplexed frame.
 struct Group {
   std::vector<int> frames;
-  double angle_na = 0;  ///< of the farthest; 0 if the frame is bright, since every solve needs those
+  double angle_na = 0;  ///< of the one nearest the axis, which outshines the others
 };
 
 std::vector<Group> find_groups(const Microscope& microscope, std::span<const int> spiral) {
@@ -23,9 +23,7 @@ std::vector<Group> find_groups(const Microscope& microscope, std::span<const int
   }
   std::vector<Group> groups;
   for (auto& [name, group] : by_name) {
-    const auto angle_of = [&](int frame) { return length(microscope.leds[frame].direction()); };
-    const bool bright = angle_of(group.frames.front()) < microscope.optics.numerical_aperture;
-    group.angle_na = bright ? 0 : angle_of(group.frames.back());
+    group.angle_na = length(microscope.leds[group.frames.front()].direction());
     groups.push_back(std::move(group));
   }
   std::ranges::stable_sort(groups, {}, &Group::angle_na);
@@ -49,11 +47,14 @@ void Plan::arrange_steps(double reach_na, bool in_rounds) {
   order.resize(steps_within(reach_na));
   inner_steps = steps_within(inner_na);
 
-  const int lone_steps = int(order.size()), first_resting = in_rounds ? inner_steps : lone_steps;
+  const int lone_steps = int(order.size()),
+            first_resting = in_rounds ? steps_within(pupil_reach * microscope.optics.numerical_aperture) : lone_steps;
   resting = {first_resting, lone_steps - first_resting};
   std::vector<Point> centres(microscope.leds.size());
   for (const int frame : order) centres[frame] = 1 / pupil_step_na * microscope.leds[frame].direction();
-  deal_apart(std::span(order).subspan(resting.first), centres, shape.pupil_radius);
+  const int border = std::max(inner_steps, resting.first);
+  deal_apart(std::span(order).first(border).subspan(resting.first), centres, shape.pupil_radius);
+  deal_apart(std::span(order).subspan(border), centres, shape.pupil_radius);
 
   groups.clear();
   for (const Group& group : all_groups) {

@@ -51,7 +51,6 @@ Stride stride(int done, int total) {
 }  // namespace settling
 
 SweepScope scope_of(const Plan& plan, std::span<const Exposure> exposures, int steps) {
-  if (steps == plan.shape.exposures) return {steps, plan.shape.spectrum_side};
   int farthest = 0;
   for (std::size_t first = 0; first < exposures.size(); first += plan.shape.exposures) {
     for (const Exposure& exposure : exposures.subspan(first, steps)) {

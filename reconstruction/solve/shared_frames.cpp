@@ -25,7 +25,8 @@ void share_out(std::span<Exposure> sharers, float pupil_radius) {
     float crowd = 0;
     for (const Exposure& other : sharers)
       crowd += std::max(1 - std::pow(gap(exposure.centre, other.centre) / 2, 2.f), 0.f);
-    exposure.weight /= crowd;
+    // In dark field a pixel's error is split among them, which leaves room for a longer step.
+    exposure.weight *= (undiffracted > 0 || sharers.size() < 3 ? 1 : 1.5f) / crowd;
     exposure.share = undiffracted > 0 ? exposure.brightness / undiffracted : 1 / float(sharers.size());
   }
 }

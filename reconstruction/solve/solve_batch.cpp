@@ -28,8 +28,7 @@ RunningBatch start_batch(const Plan& plan, Workspace& workspace, const Band& ban
 
 void collect(const Plan& plan, RunningBatch& batch, TileRange tiles, std::span<SolvedTile> solved) {
   const std::vector<TileControl> controls = batch.controls();
-  const std::vector<Fit> fits = batch.tiles->fits();
-  const std::vector<Exposure> exposures = batch.tiles->exposures();
+  const std::vector<float> errors = batch.tiles->errors();
   const std::vector<Complex> pupils = batch.tiles->finish(controls, tiles.first);
   const int width = 2 * plan.shape.reach() + 1;
   tbb::parallel_for(0, tiles.count, [&](int i) {
@@ -41,9 +40,8 @@ void collect(const Plan& plan, RunningBatch& batch, TileRange tiles, std::span<S
                    .sweeps = int(tile.sweep_errors.size())};
     std::vector<Complex>& pupil = tile.result.pupil.pixels;
     std::copy_n(&pupils[i * pupil.size()], pupil.size(), pupil.begin());
-    for (std::size_t slot = i * plan.order.size(); slot < (i + 1) * plan.order.size(); ++slot) {
-      tile.exposure_errors.push_back(fits[slot].error * exposures[slot].brightness);
-    }
+    const std::span own = std::span(errors).subspan(i * plan.order.size(), plan.order.size());
+    tile.exposure_errors.assign(own.begin(), own.end());
   });
 }
 
@@ -64,8 +62,9 @@ std::vector<SolvedTile> solve_batch(const Plan& plan, Workspace& workspace, cons
   }
 
   std::vector<Schedule> schedules(tiles.count, Schedule(plan.options.iterations));
+  const SweepScope all = scope_of(plan, batch.first_exposures, plan.shape.exposures);
   while (!std::ranges::all_of(schedules, &Schedule::finished)) {
-    batch.sweep(scope_of(plan, batch.first_exposures, plan.shape.exposures), [&](int i, const TileFit& fit) {
+    batch.sweep(all, [&](int i, const TileFit& fit) {
       solved[i].sweep_errors.push_back(fit.error);
       return schedules[i].advance(fit.error);
     });

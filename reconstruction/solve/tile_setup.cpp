@@ -65,7 +65,8 @@ void set_levels(Exposure& exposure, const FrameSurvey& survey, const FrameFacts&
   // Only in dark field can stray light be told from the specimen's.
   exposure.floor = exposure.least_floor = exposure.most_floor = (dark - zero) / unit;
   if (facts.usable && facts.inside < 0) {
-    exposure.least_floor = (dark - doubt - zero) / unit;
+    // Fields that share a frame can stand in for a floor that is too low, so it is held nearer.
+    exposure.least_floor = (dark - (facts.shared ? doubt / 2 : doubt) - zero) / unit;
     exposure.most_floor = std::max(exposure.floor, (std::min(facts.mean, survey.upper_tail + 3 * noise) - zero) / unit);
     exposure.floor = clamped((survey.lower_tail - zero) / unit, exposure.floor, exposure.most_floor);
   }

@@ -6,21 +6,34 @@
 
 namespace fpmkit {
 
-/// Nesterov's extrapolation, on the part of each spectrum's array that holds all frequencies within `reach`.
-/// `previous` holds the spectra as the sweep before the last left them.
+/// Evenly spaced lines of a spectrum's array that hold all frequencies within some reach.
+struct SpectrumLines {
+  int first = 0, count = 0, length = 0, pitch = 0;
+
+  SpectrumLines(const TileShape& shape, int reach) {
+    const int limit = smaller(reach, shape.spectrum_side / 2 - 1), width = 2 * limit + 1;
+    const int corner = shape.spectrum_place({-limit, -limit});
+    const bool in_strips = shape.strip < shape.spectrum_side;
+    first = in_strips ? corner / shape.strip * shape.strip : corner;
+    pitch = in_strips ? shape.spectrum_side * shape.strip : shape.spectrum_side;
+    length = in_strips ? width * shape.strip : width;
+    count = (shape.spectrum_place({limit, limit}) - first) / pitch + 1;
+  }
+};
+
+/// Nesterov's extrapolation. `previous` holds the spectra as the sweep before the last left them, and takes the
+/// outcome, so that the two arrays change roles and nothing is copied. It covers the first `tiles` of `batch.active`:
+/// those past the active ones have just stopped, and are made alike in both arrays.
 template <class Device>
-void apply_momentum(Device& device, const BatchView& batch, int reach, Complex* previous) {
-  const int row_length = batch.shape.spectrum_side, limit = smaller(reach, row_length / 2 - 1);
-  const int first_row = batch.shape.spectrum_place({-limit, -limit}) / row_length;
-  const int rows = batch.shape.spectrum_place({limit, limit}) / row_length + 1 - first_row;
+void apply_momentum(Device& device, const BatchView& batch, int tiles, int reach, Complex* previous) {
+  const SpectrumLines lines(batch.shape, reach);
   const std::size_t area = batch.shape.spectrum_area();
-  device.for_each({batch.active_count, rows, row_length}, [=] FPMKIT_SHARED(int group, int row, int column) {
+  device.for_each({tiles, lines.count, lines.length}, [=] FPMKIT_SHARED(int group, int line, int place) {
     const int tile = batch.active[group];
-    const float momentum = batch.controls[tile].momentum;
-    const std::size_t at = tile * area + unsigned((first_row + row) * row_length + column);
+    const float momentum = group < batch.active_count ? batch.controls[tile].momentum : 0;
+    const std::size_t at = tile * area + unsigned(lines.first + line * lines.pitch + place);
     const Complex value = batch.spectra[at];
-    if (momentum > 0) batch.spectra[at] = value + scaled(value - previous[at], momentum);
-    previous[at] = value;
+    previous[at] = momentum > 0 ? value + scaled(value - previous[at], momentum) : value;
   });
 }
 
@@ -83,6 +96,14 @@ void summarise_tiles(Device& device, const BatchView& batch, const float* basis,
         sum.pupil_peak = larger(sum.pupil_peak, power(pupil));
         sum.drift.add(basis + std::size_t(place) * PupilModel::terms, phase);
       });
+}
+
+template <class Device>
+void gather_errors(Device& device, const BatchView& batch, int tiles, float* errors) {
+  device.for_each({1, tiles, batch.shape.exposures}, [=] FPMKIT_SHARED(int, int tile, int step) {
+    const std::size_t slot = batch.slot(tile, step);
+    errors[slot] = batch.fits[slot].error * batch.exposures[slot].brightness;
+  });
 }
 
 /// Copies out the square that the aperture can reach, with zeros outside the aperture.

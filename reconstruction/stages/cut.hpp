@@ -34,13 +34,21 @@ FPMKIT_INLINE void measure_tails(const TilePixels& pixels, int frame, Extent mea
 template <class Device>
 void survey_frames(Device& device, const TilePixels* tiles, int tile_count, int frames, Extent measured,
                    float saturation, FrameSurvey* surveys) {
-  device.reduce({tile_count * frames, measured.rows, measured.columns}, surveys,
-                [=] FPMKIT_SHARED(FrameSurvey & survey, int group, int row, int column) {
-                  const float value = tiles[group / frames].at(group % frames, row, column);
-                  if (!between(value, -FLT_MAX, saturation)) return;
-                  if (value > survey.runner_up) survey.include(value);
-                  survey.sum += value;
-                  survey.count += 1;
+  constexpr int rows_at_once = 7;  // loads in flight together hide their latency
+  device.reduce({tile_count * frames, divide_up(measured.rows, rows_at_once), measured.columns}, surveys,
+                [=] FPMKIT_SHARED(FrameSurvey & survey, int group, int block, int column) {
+                  float values[rows_at_once];
+                  FPMKIT_UNROLL
+                  for (int i = 0, row = block * rows_at_once; i < rows_at_once; ++i, ++row) {
+                    values[i] = row < measured.rows ? tiles[group / frames].at(group % frames, row, column) : -FLT_MAX;
+                  }
+                  FPMKIT_UNROLL
+                  for (const float value : values) {
+                    if (!between(value, -FLT_MAX, saturation)) continue;
+                    if (value > survey.runner_up) survey.include(value);
+                    survey.sum += value;
+                    survey.count += 1;
+                  }
                 });
   device.for_each({1, tile_count, frames}, [=] FPMKIT_SHARED(int, int tile, int frame) {
     measure_tails(tiles[tile], frame, measured, saturation, surveys[std::size_t(tile) * frames + frame]);
@@ -54,26 +62,40 @@ struct CutView {
   Region measured;  ///< within a tile's grid, in camera pixels
 };
 
+/// The codes of one wide store.
+struct alignas(16) CodeRun {
+  static constexpr int length = 8;
+  Code codes[length];
+};
+
 /// `order` lists the pixel of the tile's grid that belongs at each place of a frame of codes.
 template <class Device>
 void encode_frames(Device& device, const CutView& cut, const Index* order, const BatchView& batch) {
-  const int side = batch.shape.camera_side(), exposures = batch.shape.exposures;
-  device.for_each({cut.tiles * exposures, side, side}, [=] FPMKIT_SHARED(int group, int row, int column) {
-    const TileInput& input = cut.inputs[group / exposures];
-    const Exposure& exposure = batch.exposures[group];
-    const float codes_per_count = 1 / (input.unit * exposure.gain * exposure.gain);
-    const int place = row * side + column;
-    const Index pixel = order[place];
-    float code = 0;
-    const int y = pixel.row - cut.measured.row, x = pixel.column - cut.measured.column;
-    if (cut.measured.contains(pixel.row, pixel.column) && input.mask.measures(y, x)) {
-      const float value = input.pixels.at(exposure.frame, y, x);
-      if (between(value, exposure.too_low, input.too_high)) {
-        code = clamped(sqrtf(larger(value - input.zero, 0.f) * codes_per_count) + 0.5f, 1.f, largest_code);
-      }
-    }
-    batch.codes[std::size_t(group) * side * side + place] = Code(code);
-  });
+  constexpr int run = CodeRun::length, runs_per_row = 128;
+  const int runs = int(batch.shape.camera_area()) / run, exposures = batch.shape.exposures;
+  device.for_each(
+      {cut.tiles * exposures, runs / runs_per_row, runs_per_row}, [=] FPMKIT_SHARED(int group, int row, int column) {
+        const TileInput input = cut.inputs[group / exposures];
+        const Exposure& exposure = batch.exposures[group];
+        const float codes_per_count = 1 / (input.unit * exposure.gain * exposure.gain), too_low = exposure.too_low;
+        const int place = row * runs_per_row + column, frame = exposure.frame;
+        float values[run];
+        FPMKIT_UNROLL
+        for (int i = 0; i < run; ++i) {
+          const Index pixel = order[place * run + i];
+          const int y = pixel.row - cut.measured.row, x = pixel.column - cut.measured.column;
+          const bool measured = cut.measured.contains(pixel.row, pixel.column) && input.mask.measures(y, x);
+          values[i] = measured ? input.pixels.at(frame, y, x) : FLT_MAX;
+        }
+        CodeRun made;
+        FPMKIT_UNROLL
+        for (int i = 0; i < run; ++i) {
+          const float code =
+              clamped(sqrtf(larger(values[i] - input.zero, 0.f) * codes_per_count) + 0.5f, 1.f, largest_code);
+          made.codes[i] = between(values[i], too_low, input.too_high) ? Code(code) : 0;
+        }
+        reinterpret_cast<CodeRun*>(batch.codes)[std::size_t(group) * runs + place] = made;
+      });
 }
 
 }  // namespace fpmkit

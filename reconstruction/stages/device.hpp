@@ -77,6 +77,8 @@ class Sweeper {
   virtual std::string name() const = 0;
   /// The width of a spectrum's strips.
   virtual int strip(int spectrum_side) const { return spectrum_side; }
+  /// Its stores write back unchanged samples so far beyond a disc, along the rows or along the columns.
+  virtual Index overhang() const { return {}; }
   /// The pixel whose code it wants at this place in a frame.
   virtual Index pixel_at(int place) const = 0;
   /// Updates the active tiles' spectra and pupils by each update that is not skipped, in order, and writes its fit.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <numeric>
 
@@ -34,7 +35,7 @@ class DeviceBatch final : public TileBatch {
     const TileShape& shape = shared.shape;
     inputs_ = upload(device_, tiles);
     exposures_ = upload(device_, exposures);
-    rounds_ = split_into_rounds(shape, exposures, shared.plan.resting);
+    find_rounds(exposures);
     view_ = BatchView{.shape = shape,
                       .spectra = make(spectra_, tiles_ * shape.spectrum_area()),
                       .pupils = make_zeroed(pupils_, tiles_ * shape.grid_area()),
@@ -45,7 +46,7 @@ class DeviceBatch final : public TileBatch {
                       .controls = make(controls_, tiles_),
                       .active = make(active_, tiles_)};
     make_zeroed(rim_fits_, slots_);
-    make(previous_, tiles_ * shape.spectrum_area());
+    make_zeroed(previous_, tiles_ * shape.spectrum_area());
     make(models_, tiles_ * pupil_samples());
     make(summaries_, tiles_);
 
@@ -64,7 +65,15 @@ class DeviceBatch final : public TileBatch {
     view_.steps = scope.steps;
     view_.rim_fits = scope.probe_rim ? rim_fits_.get() : nullptr;
     begin(controls, active);
-    apply_momentum(device_, view_, scope.reach, previous_.get());
+    if (!last_active_.empty()) {
+      std::vector<int> moving = active;
+      std::ranges::set_difference(last_active_, active, std::back_inserter(moving));
+      if (moving.size() > active.size()) device_.copy_in(active_.get(), moving.data(), moving.size() * sizeof(int));
+      apply_momentum(device_, view_, int(moving.size()), scope.reach, previous_.get());
+      std::swap(spectra_, previous_);
+      view_.spectra = spectra_.get();
+    }
+    last_active_ = active;
     prepare_updates(device_, view_, shared_.plan.resting);
     sweep_lone_leds();
     sweep_shared_frames();
@@ -80,9 +89,14 @@ class DeviceBatch final : public TileBatch {
   std::vector<Exposure> exposures() override { return download(device_, exposures_.get(), slots_); }
   void set_exposures(std::span<const Exposure> exposures) override {
     device_.copy_in(exposures_.get(), exposures.data(), exposures.size_bytes());
-    rounds_ = split_into_rounds(shared_.shape, exposures, shared_.plan.resting);
+    find_rounds(exposures);
   }
   std::vector<Fit> fits() override { return download(device_, fits_.get(), slots_); }
+  std::vector<float> errors() override {
+    const auto errors = device_.template allocate<float>(slots_);
+    gather_errors(device_, view_, tiles_, errors.get());
+    return download(device_, errors.get(), slots_);
+  }
   std::vector<RimFit> rim_fits() override { return download(device_, rim_fits_.get(), slots_); }
 
   std::vector<Polar> glimpse(int upsample) override {
@@ -130,12 +144,23 @@ class DeviceBatch final : public TileBatch {
     return width * width;
   }
 
-  /// A scope ends before the resting steps, or after them.
+  /// No round spans the end of the inner steps, where a scope may end.
+  void find_rounds(std::span<const Exposure> exposures) {
+    const StepRange resting = shared_.plan.resting;
+    const int border = clamped(shared_.plan.inner_steps, resting.first, resting.end());
+    rounds_.clear();
+    for (const StepRange steps :
+         {StepRange{resting.first, border - resting.first}, StepRange{border, resting.end() - border}}) {
+      std::ranges::copy(split_into_rounds(shared_.shape, exposures, steps, shared_.sweeper.overhang()),
+                        std::back_inserter(rounds_));
+    }
+  }
+
   void sweep_lone_leds() {
     BatchView lone = view_;
     lone.steps = smaller(view_.steps, shared_.plan.resting.end());
-    if (lone.steps == 0) return;
-    shared_.sweeper.sweep(lone, std::span(rounds_).first(lone.steps > shared_.plan.resting.first ? rounds_.size() : 0));
+    const auto end = std::ranges::lower_bound(rounds_, lone.steps, {}, &StepRange::first);
+    if (lone.steps > 0) shared_.sweeper.sweep(lone, {rounds_.begin(), end});
   }
 
   void sweep_shared_frames() {
@@ -170,6 +195,7 @@ class DeviceBatch final : public TileBatch {
   BufferOf<Device, TileFit> summaries_;
   BatchView view_;
   std::vector<StepRange> rounds_;
+  std::vector<int> last_active_;
 };
 
 }  // namespace fpmkit

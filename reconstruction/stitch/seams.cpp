@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <numbers>
+#include <optional>
 #include <queue>
 
 #include "reconstruction/core/error.hpp"
@@ -15,7 +16,7 @@ constexpr int pieces_per_overlap = 4;
 /// The data fix a tile's tilt only weakly, but not so weakly that errors may add up across the field.
 constexpr double tilt_prior = 0.5, piston_prior = 1e-9;
 /// Each tile learns its LEDs' brightness, which leaves its own scale a percent or two off.
-constexpr double gain_prior = 0.3, no_tilt = 1e6;
+constexpr double gain_prior = 0.3;
 
 /// Pistons chained along the most certain overlaps. What they leave over is small, so the fit meets no wrapped angle.
 std::vector<double> chain_pistons(int tiles, std::span<const Seam> seams, std::span<const SeamFit> fits) {
@@ -46,10 +47,11 @@ struct Plane {
 };
 
 /// The plane for each tile that best cancels `mismatch(seam)`, the first tile's excess over the second.
+/// Without a prior for the slope, the planes are level.
 std::vector<Plane> fit_planes(const TileGrid& grid, std::span<const Seam> seams, std::span<const SeamFit> fits,
-                              double level_prior, double slope_prior,
+                              double level_prior, std::optional<double> slope_prior,
                               const std::function<double(std::size_t)>& mismatch) {
-  const int unknowns = 3 * grid.count();
+  const int per_tile = slope_prior ? 3 : 1, unknowns = per_tile * grid.count();
   const double lever = std::max(grid.measured.rows, grid.measured.columns) / 2.0;
   double mean_strength = 1e-30;
   for (const SeamFit& fit : fits) mean_strength += fit.strength() / double(seams.size());
@@ -63,13 +65,14 @@ std::vector<Plane> fit_planes(const TileGrid& grid, std::span<const Seam> seams,
     wanted[equation] = weight * mismatch(equation);
     for (const auto& [tile, sign] : {std::pair(first, -weight), std::pair(second, weight)}) {
       const Point centre = grid.centre_px(tile);
-      terms.emplace_back(equation, 3 * tile, sign);
+      terms.emplace_back(equation, per_tile * tile, sign);
+      if (!slope_prior) continue;
       terms.emplace_back(equation, 3 * tile + 1, sign * (region.row + region.rows / 2.0 - centre.row) / lever);
       terms.emplace_back(equation, 3 * tile + 2, sign * (region.column + region.columns / 2.0 - centre.column) / lever);
     }
   }
   for (int i = 0; i < unknowns; ++i)
-    terms.emplace_back(equation++, i, std::sqrt(i % 3 == 0 ? level_prior : slope_prior));
+    terms.emplace_back(equation++, i, std::sqrt(i % per_tile == 0 ? level_prior : slope_prior.value_or(0)));
 
   Eigen::SparseMatrix<double> design(equation, unknowns);
   design.setFromTriplets(terms.begin(), terms.end());
@@ -80,7 +83,7 @@ std::vector<Plane> fit_planes(const TileGrid& grid, std::span<const Seam> seams,
 
   std::vector<Plane> planes(grid.count());
   for (Eigen::Index i = 0; i < grid.count(); ++i)
-    planes[i] = {fit[3 * i], {fit[3 * i + 1] / lever, fit[3 * i + 2] / lever}};
+    planes[i] = {fit[per_tile * i], slope_prior ? Point{fit[3 * i + 1] / lever, fit[3 * i + 2] / lever} : Point{}};
   return planes;
 }
 
@@ -132,7 +135,7 @@ std::vector<PhaseCorrection> match_phases(const TileGrid& grid, std::span<const 
     return std::remainder(fits[i].angle_rad() + pistons[seams[i].first_tile] - pistons[seams[i].second_tile],
                           2 * std::numbers::pi);
   });
-  const std::vector<Plane> gains = fit_planes(grid, seams, fits, gain_prior, no_tilt, [&](std::size_t i) {
+  const std::vector<Plane> gains = fit_planes(grid, seams, fits, gain_prior, std::nullopt, [&](std::size_t i) {
     return fits[i].weights > 0 ? fits[i].contrasts / fits[i].weights : 0;
   });
   std::vector<PhaseCorrection> corrections(grid.count());

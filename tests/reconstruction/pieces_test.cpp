@@ -76,7 +76,8 @@ TEST(Rounds, HoldManyDiscsThatLieApart) {
     exposures.push_back({.frame = frame, .centre = {int(centre.row), int(centre.column)}});
   }
   EXPECT_EQ(std::set(plan.order.begin(), plan.order.end()).size(), 361);
-  const std::vector<StepRange> rounds = split_into_rounds(plan.shape, exposures, plan.resting);
+  const std::vector<StepRange> rounds = split_into_rounds(plan.shape, exposures, plan.resting, {7, 0});
+  fprintf(stderr, "%zu %d\n", rounds.size(), plan.resting.first);  // TK
   EXPECT_LT(rounds.size(), plan.resting.count / 5);
   for (const StepRange round : rounds) {
     for (int a = round.first; a < round.end(); ++a) {
