@@ -1,5 +1,7 @@
 #include "app/pipeline/calibrate_file.hpp"
 
+#include <fmt/format.h>
+
 #include "app/pipeline/choose_backend.hpp"
 #include "app/pipeline/file_names.hpp"
 #include "app/pipeline/preview/led_plot.hpp"
@@ -20,7 +22,8 @@ Setup portable_setup(Capture& capture, const std::filesystem::path& profile) {
     } else if (const auto name = name_within(profile, std::filesystem::absolute(text))) {
       setup[key] = *name;
     } else {
-      capture.notes.push_back(text + " is outside the profile's folder, so give it with --" + key + " each time");
+      capture.notes.push_back(
+          fmt::format("{} is outside the profile's folder, so give it with --{} each time", text, key));
     }
   }
   return setup;

@@ -130,7 +130,8 @@ Recording open_image_series(const std::vector<fs::path>& files, std::size_t cach
   tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t i) {
     naming_file(files[i], [&] {
       pages[i] = read_ahead && read_ahead->contains(files[i]) ? read_ahead->at(files[i]) : read_pages(files[i]);
-      if ((count += pages[i].size()) > max_frame_count) {
+      count += pages[i].size();
+      if (count > max_frame_count) {
         throw Error(fmt::format("the series is beyond the limit of {} frames; split it", max_frame_count));
       }
     });

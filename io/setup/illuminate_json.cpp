@@ -42,7 +42,7 @@ LedList read_entries(const Json& entries, bool holds_directions) {
   if (entries.size() > max_led_count) throw Error(fmt::format("it is beyond the limit of {} LEDs", max_led_count));
   std::map<double, Led> by_number;
   for (const auto& entry : entries.items()) {
-    const std::string name = entry.key();
+    const std::string& name = entry.key();
     const Json& place = entry.value();
     if (!place.is_array() || place.size() < 2 || place.size() > 3) {
       throw Error(fmt::format("LED \"{:.40}\" is not a list of two or three numbers", name));
