@@ -2,13 +2,12 @@ if(NOT TARGET fpmkit_viewer)
   return()
 endif()
 find_package(Qt6 REQUIRED COMPONENTS Test)
-find_package(TIFF REQUIRED)
 
 fpmkit_test(viewer-model SOURCES imaging_test.cpp session_test.cpp LIBRARIES fpmkit::viewer_model)
 
 # These drive the real window. They share one process, since each would otherwise start an X server.
 add_executable(fpmkit-test-viewer driver.cpp looking_test.cpp working_test.cpp)
-target_link_libraries(fpmkit-test-viewer PRIVATE fpmkit_viewer Qt6::Test GTest::gmock TIFF::TIFF)
+target_link_libraries(fpmkit-test-viewer PRIVATE fpmkit_viewer fpmkit_input_files Qt6::Test GTest::gmock)
 set_target_properties(fpmkit-test-viewer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 fpmkit_use_qt(fpmkit-test-viewer)
 add_dependencies(fpmkit-test-viewer fpmkit)

@@ -1,7 +1,6 @@
 #include "tests/viewer/driver.hpp"
 
 #include <fmt/format.h>
-#include <tiffio.h>
 
 #include <QApplication>
 #include <QComboBox>
@@ -12,6 +11,7 @@
 
 #include "app/pipeline/simulate_file.hpp"
 #include "reconstruction/core/memory_stack.hpp"
+#include "tests/support/input_files/input_files.hpp"
 
 namespace fpmkit::viewer {
 namespace {
@@ -57,8 +57,10 @@ SimulationSettings WindowTest::scene() {
           .misalignment = {.shift_m = {0, 0.5e-3}}};
 }
 
-fs::path WindowTest::make_stack(const std::string& name) const {
-  simulate_file({.stack = folder / name, .settings = scene()});
+fs::path WindowTest::make_stack(const std::string& name, double wavelength_m) const {
+  SimulationJob job{.stack = folder / name, .settings = scene()};
+  job.settings.optics.wavelength_m = wavelength_m;
+  simulate_file(job);
   return folder / name;
 }
 
@@ -68,15 +70,8 @@ fs::path WindowTest::make_tiff_folder(const std::string& name) const {
   create_directory(folder / name);
   for (int frame = 0; frame < capture.channels[0]->info().frame_count(); ++frame) {
     const std::vector<float> counts = read_image(*capture.channels[0], frame, {0, 0, rows, columns}).pixels;
-    std::vector<std::uint16_t> pixels(counts.begin(), counts.end());
-    TIFF* const file = TIFFOpen((folder / name / fmt::format("led {}.tif", frame + 1)).c_str(), "w");
-    for (const auto& [tag, value] : {std::pair(TIFFTAG_IMAGEWIDTH, columns),
-                                     {TIFFTAG_IMAGELENGTH, rows},
-                                     {TIFFTAG_BITSPERSAMPLE, 16},
-                                     {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK}})
-      TIFFSetField(file, tag, value);
-    TIFFWriteEncodedStrip(file, 0, pixels.data(), 2 * std::ssize(pixels));
-    TIFFClose(file);
+    const Picture page{.extent = {rows, columns}, .values = {counts.begin(), counts.end()}};
+    save_tiff(folder / name / fmt::format("led {}.tif", frame + 1), {&page, 1});
   }
   return folder / name;
 }

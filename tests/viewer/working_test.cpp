@@ -21,8 +21,11 @@ class Working : public WindowTest {
  protected:
   static void expect_same_pixels(const ResultSource& a, const ResultSource& b) {
     ASSERT_EQ(a.extent(), b.extent());
-    for (const Quantity quantity : {Quantity::amplitude, Quantity::phase})
-      EXPECT_TRUE(a.image(quantity, 0, whole(a.extent())).pixels == b.image(quantity, 0, whole(a.extent())).pixels);
+    const Region all = whole(a.extent());
+    for (int channel = 0; channel < a.channel_count(); ++channel) {
+      for (const Quantity quantity : {Quantity::amplitude, Quantity::phase})
+        EXPECT_TRUE(a.image(quantity, channel, all).pixels == b.image(quantity, channel, all).pixels);
+    }
   }
 
   void expect_copied_command_to_reproduce(const std::string& output) const {
@@ -116,6 +119,28 @@ TEST_F(Working, ARegionIsCalibratedOnceAndFollowsTheSettings) {
   EXPECT_TRUE(std::isnan(session->result()->report().residual_per_led[3]));
   click("Picture");
   expect_copied_command_to_reproduce("stack-result.h5");
+}
+
+TEST_F(Working, SolvesARegionInColourAfterADraft) {
+  drop({make_stack("b.h5", 470e-9), make_stack("g.h5"), make_stack("r.h5", 630e-9)});
+  settle();
+  type("iterations", "2");
+  bool saw_draft = false;
+  session->listen({Change::live}, [&] { saw_draft = saw_draft || picture().scenery().caption.contains("draft"); });
+  click("Region");
+  click(picture(), picture().rect().center());
+  settle();
+  EXPECT_TRUE(saw_draft);
+  EXPECT_EQ(picture().scenery().caption, "Colour");
+  EXPECT_EQ(picture().scenery().sheets.back().pyramid->layer().planes, 3);
+  expect_copied_command_to_reproduce("b-result.h5");
+
+  click("Phase");
+  click("Blue");
+  settle();
+  const Region corner{0, 0, 4, 4};
+  EXPECT_EQ(picture().scenery().sheets.back().pyramid->layer().read(0, corner).pixels,
+            session->result()->source->image(Quantity::phase, 2, corner).pixels);
 }
 
 TEST_F(Working, ShowsThePictureLiveAndCancelsWithoutLosingTheLastResult) {

@@ -64,6 +64,14 @@ class SetupPage final : public Page {
  private:
   void show_setup() {
     const DataSet& opened = session.data();
+    QString advice = opened.incomplete ? "Fill in the outlined lines. " : "";
+    advice += "What you type overrides what the data say.";
+    if (opened.input.paths.size() > 1) {
+      advice += "\n\nUnless the files or their names tell the colours, typed wavelengths go with these in turn:";
+      for (const std::filesystem::path& path : opened.input.paths)
+        advice += "\n" + name_of(without_last_slash(path).filename());
+    }
+    if (opened.incomplete || opened.capture) advice_->setText(advice);
     if (opened.incomplete) known_ = opened.incomplete->known;
     if (opened.incomplete || opened.capture)
       form_->mark_missing(opened.incomplete ? opened.incomplete->missing_keys : std::vector<std::string>{});
@@ -140,7 +148,7 @@ class SetupPage final : public Page {
   }
 
   Setup known_;
-  QLabel* advice_ = label("Fill in the outlined lines. What you type overrides what the data say.", "muted");
+  QLabel* advice_ = label({}, "muted");
   Form* form_ = new Form("microscope", setup_fields(session));
   QLabel *profile_ = label({}, "muted"), *verdict_ = label({}, "heading", "verdict");
   QPushButton* remove_profile_ = button("Remove", "Go without a profile", [this] { session.use_profile({}); });

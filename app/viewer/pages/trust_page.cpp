@@ -107,6 +107,9 @@ class TrustPage final : public Page {
     focus_->set_scenery(
         {.field = field,
          .sheets = {sheet_of(defocus_um, field, {lowest - room, highest + room, &palette_named("ocean")})},
+         .caption = report().tiles.size() == 1
+                        ? "One tile"
+                        : QString("%1 × %2 tiles").arg(defocus_um.extent.columns).arg(defocus_um.extent.rows),
          .colour_bar = "µm",
          .smooth = false});
   }

@@ -1,5 +1,6 @@
 #include "app/pipeline/choose_backend.hpp"
 #include "app/pipeline/simulate_file.hpp"
+#include "app/viewer/session/kept_frames.hpp"
 #include "app/viewer/session/session.hpp"
 #include "io/result_reader.hpp"
 
@@ -7,6 +8,8 @@ namespace fpmkit::viewer {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::size_t most_kept_bytes = 512 << 20;
 
 /// Tissue, on a microscope with the small faults that real ones have, so that every page has something to show.
 SimulationSettings sample_scene() {
@@ -21,7 +24,10 @@ DataSet read_data(const Input& input, const Options& options, const Progress& pr
   DataSet data{.name = input_name(input), .input = input};
   if (input.paths.size() > 1) data.name += " and " + std::to_string(input.paths.size() - 1) + " more";
   try {
-    data.capture = std::make_shared<const Capture>(open_input(input, options, progress));
+    Capture capture = open_input(input, options, progress);
+    const std::size_t budget_bytes = std::min(options.memory_bytes.value_or(SIZE_MAX) / 8, most_kept_bytes);
+    for (auto& channel : capture.channels) channel = with_frames_kept(channel, budget_bytes / capture.channels.size());
+    data.capture = std::make_shared<const Capture>(std::move(capture));
     data.frame_count = data.capture->channels[0]->info().frame_count();
   } catch (const IncompleteSetup& incomplete) {
     data.incomplete = incomplete;

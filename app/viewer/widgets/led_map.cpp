@@ -60,7 +60,8 @@ QPointF LedMap::on_screen(Point direction) const {
 }
 
 double LedMap::dot_radius() const {
-  return std::clamp(spacing_na_ * px_per_na() * (chart_.style == Style::values ? 0.38 : 0.24), 1.5, 24.0);
+  return std::clamp(spacing_na_ * px_per_na() * (chart_.style == Style::values ? 0.38 : 0.24), 1.5,
+                    chart_.style == Style::values ? 24.0 : 12.0);
 }
 
 int LedMap::led_at(QPointF place) const {
@@ -122,11 +123,8 @@ void LedMap::draw_values(QPainter& painter) const {
 void LedMap::draw_order(QPainter& painter) const {
   const int count = int(chart_.directions.size());
   const Shading shading{0, float(count - 1), &led_palette()};
-  for (int led = 1; led < count; ++led) {
-    painter.setPen(QPen(QColor(shading.colour(float(led))), 1.2));
-    painter.drawLine(place_of(led - 1), place_of(led));
-  }
   painter.setPen(QPen(palette().placeholderText().color(), 0.7));
+  for (int led = 1; led < count; ++led) painter.drawLine(place_of(led - 1), place_of(led));
   for (int led = 0; led < count; ++led) {
     painter.setBrush(QColor(shading.colour(float(led))));
     painter.drawEllipse(place_of(led), dot_radius(), dot_radius());

@@ -48,7 +48,7 @@ void Plot::paintEvent(QPaintEvent*) {
   const double left = x_of(-rim), right = x_of(std::max(count - 1, 1) + rim);
 
   QRectF area = rect().adjusted(0, line + 6, -10, -2 * line - 4);
-  const std::vector<double> levels = ticks(low, high, (high - low) * 1.3 * line / area.height());
+  const std::vector<double> levels = ticks(low, high, (high - low) * std::max(1.3 * line / area.height(), 0.09));
   for (const double y : levels)
     area.setLeft(std::max(area.left(), fontMetrics().horizontalAdvance(number(y, 5)) + 8.0));
   const double x_scale = area.width() / (right - left), y_scale = area.height() / (high - low);

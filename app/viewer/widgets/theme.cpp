@@ -3,7 +3,8 @@
 #include <QApplication>
 #include <QPainter>
 #include <QPalette>
-#include <QToolTip>
+#include <QProxyStyle>
+#include <QStyleOption>
 
 namespace fpmkit::viewer {
 namespace {
@@ -67,12 +68,48 @@ constexpr const char* style_sheet = R"(
   QToolTip { background: %1; color: %5; border: 1px solid %4; padding: 4px; }
 )";
 
+/// Flattens what a style sheet cannot without pictures of ticks and arrows. Fusion's own boxes vanish on a dark
+/// palette.
+class FlatStyle final : public QProxyStyle {
+ public:
+  FlatStyle() : QProxyStyle("Fusion") {}
+
+  void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
+    const bool is_box = element == PE_IndicatorCheckBox;
+    if (!is_box && element != PE_PanelButtonCommand)
+      return QProxyStyle::drawPrimitive(element, option, painter, widget);
+    const QPalette colours = QApplication::palette();
+    const bool is_ticked = is_box && option->state & State_On;
+    const QColor accent = option->state & State_Enabled ? ink::accent : colours.mid().color();
+    const QColor edge = is_box ? colours.color(QPalette::Disabled, QPalette::Text) : colours.mid().color();
+    const QRectF area = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
+    painter->save();
+    painter->setRenderHint(QPainter::Antialiasing);
+    painter->setPen(is_ticked || option->state & State_HasFocus ? accent : edge);
+    painter->setBrush(is_ticked ? accent : colours.base().color());
+    painter->drawRoundedRect(area, 3, 3);
+    const auto at = [&](double x, double y) { return area.topLeft() + area.width() * QPointF(x, y); };
+    painter->setPen(QPen(Qt::white, 1.8, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    if (is_ticked) painter->drawPolyline(QPolygonF{at(0.24, 0.52), at(0.43, 0.71), at(0.77, 0.3)});
+    painter->restore();
+  }
+
+  int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                QStyleHintReturn* extra) const override {
+    if (hint == SH_Slider_AbsoluteSetButtons) return Qt::LeftButton;  // a click goes where it points
+    if (hint == SH_ComboBox_AllowWheelScrolling) return 0;            // else scrolling a panel changes a setting unseen
+    if (hint == SH_DialogButtonBox_ButtonsHaveIcons) return 0;
+    return QProxyStyle::styleHint(hint, option, widget, extra);
+  }
+};
+
 }  // namespace
 
 void apply_theme(Theme theme) {
   static const bool system_is_dark = [] {
     const bool is_dark = QApplication::palette().window().color().lightness() < 128;
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new FlatStyle);
     return is_dark;
   }();
   const Colours& colours = theme == Theme::dark || (theme == Theme::system && system_is_dark) ? dark : light;

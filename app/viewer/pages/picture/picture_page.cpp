@@ -45,7 +45,8 @@ class PicturePage final : public Page {
     const bool has_picture = session.result() || session.live();
     views_->choose(int(stage_->look().view));
     for (const View view : {View::amplitude, View::phase, View::dic, View::dark_field, View::spectrum})
-      views_->entry(int(view))->setEnabled(session.result() || (has_picture && view <= View::phase));
+      views_->entry(int(view))->setEnabled(session.result() || view == View::amplitude ||
+                                           (has_picture && view == View::phase));
     views_->entry(int(View::colour))->setVisible(stage_->is_in_colour());
     tools_->entry(region)->setEnabled(session.data().capture && stage_->shown_view() != View::spectrum);
     if (tools_->chosen() == region && !tools_->entry(region)->isEnabled()) take_tool(pan);

@@ -108,7 +108,8 @@ class SettingsPanel final : public Page {
                   .placeholder = "The residual is plotted here as the solver runs"};
     if (session.result()) series.values = session.result()->report().residual_per_sweep;
     if (const std::optional<LivePicture>& live = session.live()) series.values = live->residual_per_sweep;
-    convergence_->set_series(series);
+    // Each batch of tiles starts without residuals, and the plot is not to blink.
+    if (!session.live() || !series.values.empty()) convergence_->set_series(series);
   }
 
   Form* form_ = new Form("options", option_fields(session));

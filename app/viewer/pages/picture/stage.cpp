@@ -26,7 +26,7 @@ Stage::Stage(Session& session)
     slots_ = {};
     ordered_ = {};
     live_.reset();
-    look_.view = is_in_colour() ? View::colour : View::amplitude;
+    view_is_chosen_ = false;
     preparing_.cancel();
     set_scenery({});
     prepare();
@@ -43,6 +43,7 @@ void Stage::set_look(const Look& look) {
   if (look.channel != look_.channel) {
     for (auto& [view, style] : styles_) style.limits.reset();
   }
+  view_is_chosen_ = view_is_chosen_ || look.view != look_.view;
   look_ = look;
   prepare();
 }
@@ -59,8 +60,7 @@ void Stage::set_limits(std::optional<std::pair<float, float>> limits) {
 
 void Stage::prepare() {
   const bool has_colour = is_in_colour();
-  if (!has_colour && look_.view == View::colour) look_.view = View::amplitude;
-  if (has_colour && !session_.result()) look_.view = View::colour;
+  if (!view_is_chosen_ || look_.view == View::colour) look_.view = has_colour ? View::colour : View::amplitude;
   const std::optional<int> channel =
       look_.view == View::colour ? std::nullopt : std::optional(has_colour ? look_.channel : 0);
   const std::shared_ptr<const Capture>& capture = session_.data().capture;

@@ -64,6 +64,7 @@ class Stage : public Canvas {
 
   Session& session_;
   Look look_;
+  bool view_is_chosen_ = false;
   Slots slots_;
   std::array<Subject, slot_count> ordered_;
   std::optional<LivePicture> live_;
