@@ -16,6 +16,7 @@ namespace fpmkit {
 namespace {
 
 namespace fs = std::filesystem;
+constexpr std::size_t page_bytes = 4096;
 
 /// Shot noise of 3 counts on a ramp, which compresses about as real frames do.
 std::vector<Picture> make_pictures(Extent extent, int count, int bits) {
@@ -51,10 +52,12 @@ void read_bytes(const fs::path& path, std::size_t pieces, std::span<std::byte> m
   std::vector<fs::path> files{path};
   if (is_directory(path)) files.assign(fs::directory_iterator(path), {});
   const std::size_t per_file = pieces / files.size();
+  // Whole pages are the fastest read.
+  const std::size_t start = page_bytes - reinterpret_cast<std::uintptr_t>(memory.data()) % page_bytes;
   tbb::parallel_for(std::size_t{0}, pieces, [&](std::size_t i) {
     const RawFile file(files[i / per_file]);
-    const std::size_t bytes = file.size() / per_file;
-    file.read(i % per_file * bytes, memory.subspan(i * bytes, bytes));
+    const std::size_t bytes = file.size() / per_file / page_bytes * page_bytes;
+    file.read(i % per_file * bytes, memory.subspan(start + i * bytes, bytes));
   });
 }
 

@@ -17,6 +17,14 @@ namespace {
 /// Pixels that need converting or cropping pass through a buffer that stays in the core's own cache.
 constexpr std::size_t slab_bytes = std::size_t{256} << 10;
 
+constexpr std::size_t page_bytes = 4096, line_bytes = 64, least_lead_bytes = 16;
+
+/// How far memory lies ahead of the file's bytes within a page. AMD's processors copy at less than half their speed if
+/// that is only a few bytes, as it is from a TIFF's first pixel to the start of a large allocation.
+std::size_t lead_bytes(const std::byte* memory, std::uint64_t offset) {
+  return (reinterpret_cast<std::uintptr_t>(memory) - offset) % page_bytes;
+}
+
 }  // namespace
 
 void read_plane(const std::byte* memory, const RawPlane& plane, Region region, Rows<std::byte> pixels) {
@@ -48,17 +56,20 @@ void RawFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
 void RawFile::read(const RawPlane& plane, Region region, Rows<std::byte> pixels) const {
   const std::size_t pitch_bytes = plane.pitch_bytes();
   const std::size_t row_bytes = (std::size_t(region.columns - 1) * plane.step + 1) * plane.format.bytes;
-  if (plane.format.is_native() && !plane.bottom_up && row_bytes == pitch_bytes && row_bytes == pixels.pitch_bytes) {
+  const std::size_t lead = lead_bytes(pixels.first, plane.offset_of(region.row, 0));
+  if (plane.format.is_native() && !plane.bottom_up && (lead == 0 || lead >= least_lead_bytes) &&
+      row_bytes == pitch_bytes && row_bytes == pixels.pitch_bytes) {
     read(plane.offset_of(region.row, 0), {pixels.first, region.rows * row_bytes});
     return;
   }
 
   const int slab_rows = std::clamp(int(slab_bytes / pitch_bytes), 1, region.rows);
-  const auto slab = std::make_unique_for_overwrite<std::byte[]>(slab_rows * pitch_bytes);
+  const auto room = std::make_unique_for_overwrite<std::byte[]>(slab_rows * pitch_bytes + line_bytes);
   for (int row = 0; row < region.rows; row += slab_rows) {
     const int rows = std::min(slab_rows, region.rows - row);
-    read(plane.offset_of(region.row + row + (plane.bottom_up ? rows - 1 : 0), region.column),
-         {slab.get(), (rows - 1) * pitch_bytes + row_bytes});
+    const std::uint64_t start = plane.offset_of(region.row + row + (plane.bottom_up ? rows - 1 : 0), region.column);
+    std::byte* const slab = &room[line_bytes - lead_bytes(room.get(), start) % line_bytes];
+    read(start, {slab, (rows - 1) * pitch_bytes + row_bytes});
     for (int i = 0; i < rows; ++i) {
       convert_pixels(plane.format, {1, region.columns}, {&slab[(plane.bottom_up ? rows - 1 - i : i) * pitch_bytes], 0},
                      {pixels[row + i], 0}, plane.step);
