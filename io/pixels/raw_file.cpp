@@ -17,7 +17,7 @@ namespace {
 /// Pixels that need converting or cropping pass through a buffer that stays in the core's own cache.
 constexpr std::size_t slab_bytes = std::size_t{256} << 10;
 
-constexpr std::size_t page_bytes = 4096, line_bytes = 64, least_lead_bytes = 16;
+constexpr std::size_t page_bytes = 4096, line_bytes = 64, least_lead_bytes = 32;
 
 /// How far memory lies ahead of the file's bytes within a page. AMD's processors copy at less than half their speed if
 /// that is only a few bytes, as it is from a TIFF's first pixel to the start of a large allocation.
