@@ -74,7 +74,8 @@ Freedom keep_significant(Refinement& refinement, const Pose& stated, Freedom fre
   for (int i = 0; i < pose_value_count; ++i) {
     double& value = value_of(refinement.profile.pose, i);
     double& uncertainty = value_of(refinement.uncertainty, i);
-    const double bias = least_move / 2 / value_of(refinement.samples_per_unit, i);
+    // The radius trades against the board's height, and the aperture's soft edge blurs it.
+    const double bias = (i == aperture ? 1.25 : 0.5) * least_move / value_of(refinement.samples_per_unit, i);
     if (!free[i]) continue;
     uncertainty = std::hypot(uncertainty, bias);
     free[i] = std::abs(value - value_of(stated, i)) > 3 * uncertainty;

@@ -9,8 +9,10 @@ using Vector = Eigen::Map<const Eigen::VectorXd>;
 
 void LeastSquares::add(std::span<const double> terms, double value, double weight) {
   for (std::size_t i = 0; i < vector_.size(); ++i) {
-    for (std::size_t j = 0; j < vector_.size(); ++j) matrix_[i * unknowns_ + j] += weight * terms[i] * terms[j];
-    vector_[i] += weight * terms[i] * value;
+    // The factorisation reads only this triangle.
+    const double scaled = weight * terms[i];
+    for (std::size_t j = i; j < vector_.size(); ++j) matrix_[i * unknowns_ + j] += scaled * terms[j];
+    vector_[i] += scaled * value;
   }
 }
 

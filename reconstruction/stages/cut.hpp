@@ -34,21 +34,13 @@ FPMKIT_INLINE void measure_tails(const TilePixels& pixels, int frame, Extent mea
 template <class Device>
 void survey_frames(Device& device, const TilePixels* tiles, int tile_count, int frames, Extent measured,
                    float saturation, FrameSurvey* surveys) {
-  constexpr int rows_at_once = 7;  // loads in flight together hide their latency
-  device.reduce({tile_count * frames, divide_up(measured.rows, rows_at_once), measured.columns}, surveys,
-                [=] FPMKIT_SHARED(FrameSurvey & survey, int group, int block, int column) {
-                  float values[rows_at_once];
-                  FPMKIT_UNROLL
-                  for (int i = 0, row = block * rows_at_once; i < rows_at_once; ++i, ++row) {
-                    values[i] = row < measured.rows ? tiles[group / frames].at(group % frames, row, column) : -FLT_MAX;
-                  }
-                  FPMKIT_UNROLL
-                  for (const float value : values) {
-                    if (!between(value, -FLT_MAX, saturation)) continue;
-                    if (value > survey.runner_up) survey.include(value);
-                    survey.sum += value;
-                    survey.count += 1;
-                  }
+  device.reduce({tile_count * frames, measured.rows, measured.columns}, surveys,
+                [=] FPMKIT_SHARED(FrameSurvey & survey, int group, int row, int column) {
+                  const float value = tiles[group / frames].at(group % frames, row, column);
+                  if (!between(value, -FLT_MAX, saturation)) return;
+                  if (value > survey.runner_up) survey.include(value);
+                  survey.sum += value;
+                  survey.count += 1;
                 });
   device.for_each({1, tile_count, frames}, [=] FPMKIT_SHARED(int, int tile, int frame) {
     measure_tails(tiles[tile], frame, measured, saturation, surveys[std::size_t(tile) * frames + frame]);
@@ -62,16 +54,17 @@ struct CutView {
   Region measured;  ///< within a tile's grid, in camera pixels
 };
 
-/// The codes of one wide store.
-struct alignas(16) CodeRun {
+/// The values of one wide load or store.
+template <class T>
+struct alignas(16) Run {
   static constexpr int length = 8;
-  Code codes[length];
+  T values[length];
 };
 
 /// `order` lists the pixel of the tile's grid that belongs at each place of a frame of codes.
 template <class Device>
-void encode_frames(Device& device, const CutView& cut, const Index* order, const BatchView& batch) {
-  constexpr int run = CodeRun::length, runs_per_row = 128;
+void encode_frames(Device& device, const CutView& cut, const GridPixel* order, const BatchView& batch) {
+  constexpr int run = Run<Code>::length, runs_per_row = 128;
   const int runs = int(batch.shape.camera_area()) / run, exposures = batch.shape.exposures;
   device.for_each(
       {cut.tiles * exposures, runs / runs_per_row, runs_per_row}, [=] FPMKIT_SHARED(int group, int row, int column) {
@@ -79,22 +72,24 @@ void encode_frames(Device& device, const CutView& cut, const Index* order, const
         const Exposure& exposure = batch.exposures[group];
         const float codes_per_count = 1 / (input.unit * exposure.gain * exposure.gain), too_low = exposure.too_low;
         const int place = row * runs_per_row + column, frame = exposure.frame;
+        const Run<GridPixel> pixels = reinterpret_cast<const Run<GridPixel>*>(order)[place];
         float values[run];
         FPMKIT_UNROLL
         for (int i = 0; i < run; ++i) {
-          const Index pixel = order[place * run + i];
+          const GridPixel pixel = pixels.values[i];
           const int y = pixel.row - cut.measured.row, x = pixel.column - cut.measured.column;
-          const bool measured = cut.measured.contains(pixel.row, pixel.column) && input.mask.measures(y, x);
+          const bool measured = unsigned(y) < unsigned(cut.measured.rows) &&
+                                unsigned(x) < unsigned(cut.measured.columns) && input.mask.measures(y, x);
           values[i] = measured ? input.pixels.at(frame, y, x) : FLT_MAX;
         }
-        CodeRun made;
+        Run<Code> made;
         FPMKIT_UNROLL
         for (int i = 0; i < run; ++i) {
           const float code =
               clamped(sqrtf(larger(values[i] - input.zero, 0.f) * codes_per_count) + 0.5f, 1.f, largest_code);
-          made.codes[i] = between(values[i], too_low, input.too_high) ? Code(code) : 0;
+          made.values[i] = between(values[i], too_low, input.too_high) ? Code(code) : 0;
         }
-        reinterpret_cast<CodeRun*>(batch.codes)[std::size_t(group) * runs + place] = made;
+        reinterpret_cast<Run<Code>*>(batch.codes)[std::size_t(group) * runs + place] = made;
       });
 }
 

@@ -48,6 +48,9 @@ std::vector<T> download(Device& device, const T* from, std::size_t count) {
   return values;
 }
 
+/// A camera pixel of a tile, whose side is at most 256.
+using GridPixel = Vector2<std::uint8_t>;
+
 /// A batch of tiles in a device's memory.
 struct BatchView {
   TileShape shape;

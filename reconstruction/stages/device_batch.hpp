@@ -22,7 +22,7 @@ struct WorkspaceView {
   TileShape shape;  ///< the plan's, with the sweeper's strips
   Sweeper& sweeper;
   const float* basis;
-  const Index* pixel_order;
+  const GridPixel* pixel_order;
   MosaicView mosaic;
 };
 

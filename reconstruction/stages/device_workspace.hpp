@@ -80,7 +80,8 @@ class DeviceWorkspace final : public Workspace {
  private:
   std::unique_ptr<Sweeper> sweeper_;
   BufferOf<Device, float> basis_;
-  BufferOf<Device, Index> pixel_order_, starts_;
+  BufferOf<Device, GridPixel> pixel_order_;
+  BufferOf<Device, Index> starts_;
   BufferOf<Device, TileSpan> row_spans_, column_spans_;
   BufferOf<Device, Polar> fields_;
   WorkspaceView<Device> shared_;

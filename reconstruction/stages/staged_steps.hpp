@@ -57,7 +57,7 @@ void load(Device& device, const Planes& planes, int steps) {
 /// LEDs are mutually incoherent, so the fields of a shared frame add in power and all take the same relative change
 /// (Tian et al. 2014). `pixel_order` lists the pixel at each place of a frame of codes, and is null for row-major.
 template <class Device>
-void project(Device& device, const Planes& planes, const Pass& pass, const Index* pixel_order, Fit* fits) {
+void project(Device& device, const Planes& planes, const Pass& pass, const GridPixel* pixel_order, Fit* fits) {
   const BatchView& view = planes.batch;
   const int side = view.shape.side, binning = view.shape.binning, pixels = view.shape.camera_side(),
             tiles = view.active_count;
@@ -67,7 +67,8 @@ void project(Device& device, const Planes& planes, const Pass& pass, const Index
                 [=] FPMKIT_SHARED(Fit & fit, int plane, int row, int column) {
                   const std::size_t slot = planes.slot(plane);
                   const int place = row * pixels + column;
-                  const Index pixel = pixel_order != nullptr ? pixel_order[place] : Index{row, column};
+                  const Index pixel = pixel_order != nullptr ? Index{pixel_order[place].row, pixel_order[place].column}
+                                                             : Index{row, column};
                   const auto each_sample = [&](int sharer, auto visit) {
                     Complex* const bin = planes.field(plane + sharer * tiles) +
                                          std::ptrdiff_t(pixel.row * side + pixel.column) * binning;
@@ -142,7 +143,7 @@ void join_fits(Device& device, const BatchView& batch, StepRange steps, FitParts
 
 /// Makes passes that follow one another. `transform` is called as a device's.
 template <class Device, class Transform>
-void sweep(Device& device, const BatchView& batch, std::span<const Pass> passes, const Index* pixel_order,
+void sweep(Device& device, const BatchView& batch, std::span<const Pass> passes, const GridPixel* pixel_order,
            const Transform& transform) {
   if (passes.empty()) return;
   const std::size_t tiles = batch.active_count, end = passes.back().steps.end();

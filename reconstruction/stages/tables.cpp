@@ -21,9 +21,12 @@ std::vector<float> zernike_basis(const TileShape& shape) {
   return basis;
 }
 
-std::vector<Index> pixel_order(const Sweeper& sweeper, const TileShape& shape) {
-  std::vector<Index> pixels(shape.camera_area());
-  for (int place = 0; place < std::ssize(pixels); ++place) pixels[place] = sweeper.pixel_at(place);
+std::vector<GridPixel> pixel_order(const Sweeper& sweeper, const TileShape& shape) {
+  std::vector<GridPixel> pixels(shape.camera_area());
+  for (int place = 0; place < std::ssize(pixels); ++place) {
+    const Index pixel = sweeper.pixel_at(place);
+    pixels[place] = {std::uint8_t(pixel.row), std::uint8_t(pixel.column)};
+  }
   return pixels;
 }
 

@@ -1,5 +1,7 @@
 #include "reconstruction/stitch/seams.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <Eigen/SparseCholesky>
 #include <algorithm>
 #include <map>
@@ -93,7 +95,7 @@ void subtract_surface(const TileGrid& grid, std::span<PhaseCorrection> correctio
                       const std::function<double(Point)>& surface_rad) {
   // The parabolas meet the surface near the seams, where neighbours must agree.
   const Point step{0.45 * grid.measured.rows, 0.45 * grid.measured.columns};
-  for (int tile = 0; tile < grid.count(); ++tile) {
+  tbb::parallel_for(0, grid.count(), [&](int tile) {
     const auto at = [&](int y, int x) {
       return surface_rad(grid.centre_px(tile) + Point{y * step.row, x * step.column});
     };
@@ -105,7 +107,7 @@ void subtract_surface(const TileGrid& grid, std::span<PhaseCorrection> correctio
     correction.bend_rad.row -= float((below + above - 2 * middle) / (2 * step.row * step.row));
     correction.bend_rad.column -= float((right + left - 2 * middle) / (2 * step.column * step.column));
     correction.twist_rad -= float((at(1, 1) + at(-1, -1) - at(1, -1) - at(-1, 1)) / (4 * step.row * step.column));
-  }
+  });
 }
 
 std::vector<Seam> find_seams(const TileGrid& grid) {

@@ -44,7 +44,8 @@ struct PhaseCorrection {
   }
 };
 
-/// Takes a smooth function of the camera pixel off the phase, to second order within each tile.
+/// Takes a smooth function of the camera pixel off the phase, to second order within each tile. It is called from many
+/// threads.
 void subtract_surface(const TileGrid& grid, std::span<PhaseCorrection> corrections,
                       const std::function<double(Point)>& surface_rad);
 
