@@ -126,7 +126,8 @@ Handedness settle_handedness(const Rig& rig, const BoardGuess& guess, const Pupi
   }
   const bool negate = light + specimen + (guess.orientation == Orientation{} ? stated_odds : 0) < 0;
   const double way = negate ? -1 : 1;
-  const bool telling = way * (light + specimen) > 2, by_light = telling && way * light > 1,
+  const bool disputed = std::min(way * light, way * specimen) < -1 && way * light < decisive;
+  const bool telling = way * (light + specimen) > 2 && !disputed, by_light = telling && way * light > 1,
              by_specimen = telling && way * specimen > 1;
   if (by_light && by_specimen) return {negate, "the light diverges and the specimen delays it"};
   if (by_light) return {negate, "the light diverges"};

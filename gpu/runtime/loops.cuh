@@ -71,7 +71,8 @@ void launch_for_each(Grid grid, const Body& body) {
 
 template <class Total, class Body>
 void launch_reduce(Grid grid, Total* totals, const Body& body) {
-  constexpr int warps = sizeof(Total) <= 32 ? 16 : 8;  // large totals need the registers
+  // Large totals need the registers. Where the groups fill the GPU anyway, fewer warps have less to merge.
+  constexpr int warps = requires { Total::comes_in_thousands; } ? 2 : sizeof(Total) <= 32 ? 16 : 8;
   if (grid.groups == 0) return;
   loops::reduce<warps><<<grid.groups, dim3(loops::lanes, warps)>>>(grid, totals, body);
   check(cudaGetLastError());

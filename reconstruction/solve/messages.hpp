@@ -12,6 +12,8 @@ namespace fpmkit {
 
 /// The usable pixels of one frame within one tile.
 struct FrameSurvey {
+  static constexpr bool comes_in_thousands = true;
+
   float highest = -FLT_MAX;
   float runner_up = -FLT_MAX;  ///< the next distinct value
   float sum = 0, count = 0;

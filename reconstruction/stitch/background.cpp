@@ -1,6 +1,7 @@
 #include "reconstruction/stitch/background.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "reconstruction/core/least_squares.hpp"
 #include "reconstruction/core/statistics.hpp"
@@ -22,30 +23,24 @@ struct Surface {
   int order = 0;
   std::vector<double> coefficients;
 
-  void monomials(Point place, std::vector<double>& terms) const {
+  static constexpr int highest_order = 4;
+  using Monomials = std::array<double, (highest_order + 1) * (highest_order + 2) / 2>;
+
+  /// Degree by degree, so that a lower order takes the first ones.
+  Monomials monomials(Point place) const {
     const double y = 2 * (place.row - region.row) / region.rows - 1,
                  x = 2 * (place.column - region.column) / region.columns - 1;
-    terms.assign(1, 1);
-    for (int degree = 1; degree <= order; ++degree) {
-      const std::size_t last = terms.size() - degree;
-      terms.push_back(terms[last] * y);
-      for (int i = 0; i < degree; ++i) terms.push_back(terms[last + i] * x);
-    }
+    const double yy = y * y, yx = y * x, xx = x * x;
+    return {1, y, x, yy, yx, xx, yy * y, yy * x, y * xx, x * xx, yy * yy, yy * yx, yy * xx, yx * xx, xx * xx};
   }
 
   double at(Point place) const {
-    thread_local std::vector<double> terms;
-    monomials(place, terms);
-    return std::inner_product(terms.begin(), terms.end(), coefficients.begin(), 0.0);
+    return std::inner_product(coefficients.begin(), coefficients.end(), monomials(place).begin(), 0.0);
   }
 
   void fit(std::span<const Height> heights) {
     LeastSquares problem((order + 1) * (order + 2) / 2);
-    std::vector<double> terms;
-    for (const Height& height : heights) {
-      monomials(height.place_px, terms);
-      problem.add(terms, height.phase_rad);
-    }
+    for (const Height& height : heights) problem.add(monomials(height.place_px), height.phase_rad);
     // Keeps the surface tame where no clear patch holds it.
     for (int term = 1; term < problem.unknowns(); ++term) problem.add_prior(term, 0, 1e-4 * double(heights.size()));
     coefficients = problem.solve();
@@ -123,7 +118,7 @@ void level_background(const TileGrid& grid, std::span<const Patch> patches, bool
   const bool has_background = double(clear.size()) >= std::max(30.0, least_clear_share * double(patches.size()));
   Surface surface{region, 0, {has_background ? median(clear_phases) : quantile(lit_phases, 0.1)}};
   if (has_background && flatten) {
-    Surface curved{region, std::min(grid.extent().rows, grid.extent().columns) >= 5 ? 4 : 2};
+    Surface curved{region, std::min(grid.extent().rows, grid.extent().columns) >= 5 ? Surface::highest_order : 2};
     const double scatter = fit_robustly(curved, clear);
     std::vector<double> fitted(clear.size());
     std::ranges::transform(clear, fitted.begin(), [&](const Height& height) { return curved.at(height.place_px); });

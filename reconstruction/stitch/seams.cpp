@@ -1,6 +1,7 @@
 #include "reconstruction/stitch/seams.hpp"
 
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
 #include <Eigen/SparseCholesky>
 #include <algorithm>
@@ -132,14 +133,21 @@ std::vector<Seam> find_seams(const TileGrid& grid) {
 
 std::vector<PhaseCorrection> match_phases(const TileGrid& grid, std::span<const Seam> seams,
                                           std::span<const SeamFit> fits) {
-  const std::vector<double> pistons = chain_pistons(grid.count(), seams, fits);
-  const std::vector<Plane> phases = fit_planes(grid, seams, fits, piston_prior, tilt_prior, [&](std::size_t i) {
+  std::vector<double> pistons;
+  std::vector<Plane> phases, gains;
+  const auto phase_mismatch = [&](std::size_t i) {
     return std::remainder(fits[i].angle_rad() + pistons[seams[i].first_tile] - pistons[seams[i].second_tile],
                           2 * std::numbers::pi);
-  });
-  const std::vector<Plane> gains = fit_planes(grid, seams, fits, gain_prior, std::nullopt, [&](std::size_t i) {
+  };
+  const auto gain_mismatch = [&](std::size_t i) {
     return fits[i].weights > 0 ? fits[i].contrasts / fits[i].weights : 0;
-  });
+  };
+  tbb::parallel_invoke(
+      [&] {
+        pistons = chain_pistons(grid.count(), seams, fits);
+        phases = fit_planes(grid, seams, fits, piston_prior, tilt_prior, phase_mismatch);
+      },
+      [&] { gains = fit_planes(grid, seams, fits, gain_prior, std::nullopt, gain_mismatch); });
   std::vector<PhaseCorrection> corrections(grid.count());
   for (int tile = 0; tile < grid.count(); ++tile) {
     corrections[tile] = {.piston_rad = float(pistons[tile] + phases[tile].level),
