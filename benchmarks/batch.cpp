@@ -6,6 +6,7 @@
 
 #include "app/pipeline/choose_backend.hpp"
 #include "app/pipeline/process_capture.hpp"
+#include "app/pipeline/watch/rehearsal.hpp"
 #include "benchmarks/run_fpmkit.hpp"
 #include "benchmarks/suites.hpp"
 #include "benchmarks/table.hpp"
@@ -45,19 +46,13 @@ class LoadedStack final : public FrameSource {
   std::vector<std::vector<std::byte>> frames_;
 };
 
-struct NoSink final : ResultSink {
-  void begin(Extent) override {}
-  void write_rows(int, std::span<const float>, std::span<const float>) override {}
-  void finish(const Report&) override {}
-};
-
 double slowest_stage_seconds(const fs::path& stack) {
   Capture capture = open_input({.paths = {stack}});
   const std::shared_ptr<const FrameSource> file = capture.channels[0];
   const auto loaded = std::make_shared<LoadedStack>(*file);
   capture.channels[0] = loaded;
   const std::unique_ptr<Backend> backend = choose_backend({});
-  NoSink nowhere;
+  NoResult nowhere;
   MemoryResult result;
 
   const double reading = median_seconds(3, [&] { loaded->load(); });

@@ -40,6 +40,7 @@ fpmkit_library(pipeline
   summary.cpp
   watch/arrival.cpp
   watch/live_reconstruction.cpp
+  watch/rehearsal.cpp
   watch/watch.cpp
   watch/watched_folder.cpp
 )

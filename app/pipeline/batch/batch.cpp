@@ -46,7 +46,7 @@ void settle_all(std::span<const BatchStack> stacks, std::span<const Series> work
       follow(work[next++], turn);
     }
   };
-  std::vector<std::future<void>> lanes(std::min<std::size_t>(worker.most_jobs(), work.size()));
+  std::vector<std::future<void>> lanes(std::min<std::size_t>(worker.devices().most_jobs(), work.size()));
   for (std::future<void>& lane : lanes) lane = std::async(std::launch::async, run_lane);
   for (std::future<void>& lane : lanes) lane.get();
 

@@ -11,8 +11,8 @@ namespace {
 constexpr int most_gpu_jobs = 32;
 /// One for each of reading, solving and writing. On the CPU, all three take the same cores.
 constexpr int least_gpu_jobs = 3, least_cpu_jobs = 2;
-/// For the buffers of reading and writing.
-constexpr double host_bytes_per_job = 256e6;
+/// What `partition` sets aside of any job's budgets, with some to spare.
+constexpr double host_bytes_per_job = 400e6, host_bytes_per_frame_pixel = 24, gpu_bytes_per_job = 1e9;
 /// Of a usual tile and result. A stack that outgrows its share because they are not is tried again alone.
 constexpr int tile_side = 128, tile_stride = 96, usual_upsample = 4;
 constexpr double bytes_per_frame_pixel = 12, bytes_per_result_pixel = 12;
@@ -63,7 +63,9 @@ int DevicePool::jobs_for(const Capture& capture) const {
 
   const double useful =
       std::max<double>(2 * device_.busy_tiles / tiles, device_.is_host ? least_cpu_jobs : least_gpu_jobs);
-  const double fitting = std::min(double(device_bytes_) / bytes, double(host_bytes_) / host_bytes_per_job);
+  const double host_need = host_bytes_per_job + host_bytes_per_frame_pixel * double(stack.microscope.frame.area());
+  const double device_need = bytes + (device_.is_host ? host_need : gpu_bytes_per_job);
+  const double fitting = std::min(double(device_bytes_) / device_need, double(host_bytes_) / host_need);
   return int(std::clamp<double>(settings_.most_jobs ? fitting : std::min(useful, fitting), 1, most_jobs_));
 }
 

@@ -28,7 +28,7 @@ class StackWorker {
   /// The settings must outlive it. Throws if the output folder cannot be written or the device cannot be started.
   StackWorker(const BatchSettings& settings, const Team& team, OnOutcome on_outcome);
 
-  int most_jobs() const { return devices_.most_jobs(); }
+  DevicePool& devices() { return devices_; }
   /// If the settings ask for it and it is yet to be done. No stack may be in flight.
   void calibrate_once(std::span<const BatchStack> stacks, const Progress& progress);
 

@@ -100,6 +100,15 @@ int Arrival::frames_landed() const {
   return count;
 }
 
+std::optional<FramesInfo> Arrival::frame_kind() const {
+  for (const auto& [path, file] : files_) {
+    if (file.pages.empty()) continue;
+    const Page& page = file.pages.front();
+    return FramesInfo{1, page.extent, int(page.planes.size()), page.planes[0].format.pixel_type()};
+  }
+  return std::nullopt;
+}
+
 std::size_t Arrival::kept_bytes() const {
   std::size_t bytes = 0;
   for (const auto& [path, file] : files_) {

@@ -28,6 +28,8 @@ class Arrival {
 
   bool is_folder() const { return is_folder_; }
   int frames_landed() const;
+  /// Of some frame that it has read, and not yet given up.
+  std::optional<FramesInfo> frame_kind() const;
   std::size_t kept_bytes() const;
   double quiet_s() const { return seconds_since(changed_); }
   /// Whether a program on this machine has one of its files open for writing.

@@ -6,6 +6,7 @@
 
 #include "app/pipeline/batch/stored_result.hpp"
 #include "app/pipeline/failure.hpp"
+#include "app/pipeline/watch/rehearsal.hpp"
 #include "app/pipeline/watch/watched_folder.hpp"
 
 namespace fpmkit {
@@ -44,6 +45,8 @@ std::vector<StackOutcome> watch_folder(const WatchJob& job, const WatchEvents& e
   one_at_a_time.most_jobs = 1;
   StackWorker worker(one_at_a_time, {}, {});
   std::future<StackOutcome> solving;  // waited for before the worker goes
+  std::future<void> rehearsal;
+  bool is_warm = false;
   const auto settle = [&] {
     const StackOutcome outcome = solving.get();
     if (!folder.settle(outcome)) return;
@@ -63,10 +66,16 @@ std::vector<StackOutcome> watch_folder(const WatchJob& job, const WatchEvents& e
     if (!solving.valid()) {
       if (job.stack_count && folder.settled_count() >= *job.stack_count) break;
       if (std::optional<Delivery> delivery = folder.next(is_ending)) {
+        is_warm = true;
         solving = std::async(std::launch::async, solve, std::ref(worker), std::move(*delivery), std::cref(progress));
       } else if (is_ending && !folder.is_settling()) {
         break;
       }
+    }
+    if (const std::optional<FramesInfo> frames = is_warm ? std::nullopt : folder.forecast()) {
+      is_warm = true;
+      rehearsal = std::async(std::launch::async, rehearse, std::cref(job.settings), *frames, std::ref(worker.devices()),
+                             progress.stop);
     }
     if (!solving.valid()) {
       std::this_thread::sleep_for(pause);

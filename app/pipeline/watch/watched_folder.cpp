@@ -97,6 +97,16 @@ bool WatchedFolder::settle(const StackOutcome& outcome) {
   return true;
 }
 
+std::optional<FramesInfo> WatchedFolder::forecast() const {
+  for (const Entry* const entry : present_) {
+    std::optional<FramesInfo> frames = entry->arrival.frame_kind();
+    if (!frames || 2 * entry->arrival.frames_landed() >= expected_frames_) continue;
+    frames->count = expected_frames_;
+    return frames;
+  }
+  return std::nullopt;
+}
+
 bool WatchedFolder::is_settling() const {
   return std::ranges::any_of(present_, [&](const Entry* entry) { return !is_quiet(*entry); });
 }

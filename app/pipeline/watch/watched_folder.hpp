@@ -26,6 +26,8 @@ class WatchedFolder {
   /// Takes what became of the last delivery. Returns false if that is no news, since the stack is still arriving.
   bool settle(const StackOutcome& outcome);
 
+  /// What a stack will be whose first frames have landed, if it has far to go.
+  std::optional<FramesInfo> forecast() const;
   double quiet_s() const { return seconds_since(changed_); }
   /// Whether some stack's files have changed too lately to be read.
   bool is_settling() const;
