@@ -1,5 +1,7 @@
 #include "gpu/fused/fused_sweeper.hpp"
 
+#include <atomic>
+
 #include "gpu/fused/block_sweep.hpp"
 #include "gpu/fused/choose_layout.hpp"
 #include "gpu/fused/cuda_block.cuh"
@@ -38,6 +40,11 @@ __global__ void __launch_bounds__(Layout::threads, resident_blocks(Layout::threa
   }
 }
 
+/// Rounds spread a few tiles over all multiprocessors, many of which then only wait. That pays unless other jobs could
+/// use them.
+constexpr int most_sweepers_in_rounds = 3;
+std::atomic<int> live_sweepers = 0;
+
 template <class Layout>
 class FusedSweeper final : public Sweeper {
  public:
@@ -52,7 +59,9 @@ class FusedSweeper final : public Sweeper {
     most_blocks_ = per_multiprocessor * limits.multiprocessors;
     warp_fits_ = allocate_on_device<Fit>(std::size_t(most_blocks_) * Layout::warps);
     warp_rim_fits_ = allocate_on_device<RimFit>(std::size_t(most_blocks_) * Layout::warps);
+    ++live_sweepers;
   }
+  ~FusedSweeper() override { --live_sweepers; }
 
   std::string name() const override { return "fused in " + std::to_string(shared_bytes_ / 1024) + " KB"; }
   int strip(int) const override { return Layout::strip; }
@@ -60,6 +69,7 @@ class FusedSweeper final : public Sweeper {
   Index pixel_at(int place) const override { return Layout::pixel_at(place); }
 
   void sweep(const BatchView& batch, std::span<const StepRange> rounds) override {
+    if (live_sweepers > most_sweepers_in_rounds) rounds = {};
     const TaskList list = list_tasks(batch.active_count, batch.steps, rounds, most_blocks_);
     std::vector<int> numbers = list.starts;
     numbers.resize(list.starts.size() + batch.active_count);

@@ -1,9 +1,14 @@
 #include "gpu/runtime/device_memory.hpp"
 
+#include <tbb/concurrent_queue.h>
+
 #include <cstdint>
+#include <cstring>
 
 namespace fpmkit {
 namespace {
+
+constexpr std::size_t most_staged_bytes = 1 << 21;
 
 cudaMemPool_t default_pool() {
   cudaMemPool_t pool = nullptr;
@@ -24,8 +29,18 @@ void copy_to_device(void* to, const void* from, std::size_t bytes) {
 }
 
 void copy_to_host(void* to, const void* from, std::size_t bytes) {
-  if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, cudaStreamPerThread));
+  // Copies into pageable memory take turns in the driver, even while they wait for their streams. So the wait comes
+  // first, and the small ones of each sweep go through pinned buffers, which are kept for good.
+  static tbb::concurrent_queue<void*> idle;
   finish_stream();
+  if (bytes == 0) return;
+  void* staging = nullptr;
+  if (bytes <= most_staged_bytes && !idle.try_pop(staging)) check(cudaMallocHost(&staging, most_staged_bytes));
+  check(cudaMemcpyAsync(staging ? staging : to, from, bytes, cudaMemcpyDeviceToHost, cudaStreamPerThread));
+  finish_stream();
+  if (!staging) return;
+  std::memcpy(to, staging, bytes);
+  idle.push(staging);
 }
 
 void finish_stream() { check(cudaStreamSynchronize(cudaStreamPerThread)); }

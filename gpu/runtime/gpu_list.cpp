@@ -29,7 +29,7 @@ std::vector<std::string> list_gpus() {
 void expect_many_streams() {
   // By default, streams beyond the eighth queue up behind others, and a thread that waits keeps its core busy.
   ::setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
-  cudaSetDeviceFlags(cudaDeviceScheduleYield);
+  cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync);
   cudaGetLastError();
 }
 

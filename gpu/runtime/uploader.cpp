@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "gpu/runtime/device_memory.hpp"
 
@@ -22,15 +23,27 @@ struct Staging {
   std::size_t bytes = 0;
 };
 
+using IdleBuffers = tbb::concurrent_queue<Staging>;
+
+/// All back ends draw on the same buffers, which go with the last of them.
+std::shared_ptr<IdleBuffers> shared_buffers() {
+  static std::mutex mutex;
+  static std::weak_ptr<IdleBuffers> in_use;
+  const std::scoped_lock lock(mutex);
+  std::shared_ptr<IdleBuffers> buffers = in_use.lock();
+  if (!buffers) in_use = buffers = std::make_shared<IdleBuffers>();
+  return buffers;
+}
+
 }  // namespace
 
 /// Pinning memory is slow, and unpinning it stalls the device, so buffers are kept.
 struct Uploader::Pool {
-  tbb::concurrent_queue<Staging> idle;
+  std::shared_ptr<IdleBuffers> idle = shared_buffers();
 
   Staging take(std::size_t bytes) {
     Staging staging;
-    if (idle.try_pop(staging) && staging.bytes >= bytes) return staging;
+    if (idle->try_pop(staging) && staging.bytes >= bytes) return staging;
     const std::size_t roomy_bytes = bytes + bytes / 4;  // the next band may be a row of tiles taller
     void* memory = nullptr;
     check(cudaMallocHost(&memory, roomy_bytes));
@@ -51,7 +64,7 @@ void Uploader::fill(void* to, int pieces, std::size_t bytes,
     for (int i = 0; i < count; ++i) read(first + i, {staging.memory.get() + i * bytes, bytes});
     copy_to_device(static_cast<std::byte*>(to) + first * bytes, staging.memory.get(), count * bytes);
     finish_stream();
-    pool_->idle.push(std::move(staging));
+    pool_->idle->push(std::move(staging));
   });
 }
 
