@@ -98,7 +98,7 @@ int parse_and_run(int argc, char** argv) {
   app.add_option("--sides", draw.sides, "The least and greatest side of their frames")->capture_default_str();
   int small_stacks = 1000;
   app.add_option("--stacks", small_stacks, "How many small stacks")
-      ->check(CLI::Range(4, 100000))
+      ->check(CLI::Range(8, 100000))
       ->capture_default_str();
   CLI11_PARSE(app, argc, argv);
   job.frame = {size[0], size[1]};

@@ -11,6 +11,7 @@
 #include "io/images/image_series.hpp"
 #include "io/images/numbered_names.hpp"
 #include "io/naming_file.hpp"
+#include "io/result_reader.hpp"
 #include "reconstruction/core/text.hpp"
 
 namespace fpmkit {
@@ -70,7 +71,7 @@ Paths read_list(const fs::path& list) {
 
 }  // namespace
 
-bool Candidate::is_stack() const { return lies_among_frames ? holds_frames(path) : !read_stored_result(path); }
+bool Candidate::is_stack() const { return lies_among_frames ? holds_frames(path) : !is_result_file(path); }
 
 bool StackFinder::is_one_frame(const fs::path& image) {
   if (is_one_of(image.extension(), {".png", ".bmp"})) return true;
@@ -133,7 +134,7 @@ Paths find_stacks(std::span<const fs::path> inputs) {
         if (candidate.is_stack()) stacks.push_back(candidate.path);
       }
       // A pattern such as *.h5 also matches the last run's results, if they lie beside their stacks.
-      if (found.empty() && !(has_ledger(path.parent_path()) && read_stored_result(path))) stacks.push_back(path);
+      if (found.empty() && !(has_ledger(path.parent_path()) && is_result_file(path))) stacks.push_back(path);
     }
   }
   return stacks;

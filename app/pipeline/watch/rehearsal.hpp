@@ -12,6 +12,7 @@ struct NoResult final : ResultSink {
 
 /// Takes blank frames briefly through a GPU's solver, so that its kernels are loaded and its memory is mapped by the
 /// time that the real ones are there.
-void rehearse(const BatchSettings& settings, const FramesInfo& frames, DevicePool& devices, const std::stop_token& stop);
+void rehearse(const BatchSettings& settings, const FramesInfo& frames, DevicePool& devices,
+              const std::stop_token& stop);
 
 }  // namespace fpmkit
