@@ -1,5 +1,5 @@
 # Parsing library headers takes half of an ordinary source's compile time, so they are precompiled. Sources still
-# include what they use: the linter reads them without these.
+# include what they use, which CMAKE_DISABLE_PRECOMPILE_HEADERS checks.
 
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)

@@ -65,7 +65,8 @@ Sample sample_bracket(const FrameSource& stack, const Bracket& bracket) {
   const double ratio = exposures_s[bracket[0]] / exposures_s[bracket[1]];
   double levels = 0, zeros = 0, count = 0;
   for (std::size_t i = 0; i < longer.pixels.size(); ++i) {
-    if (!(longer.pixels[i] < sample.highest && std::isfinite(longer.pixels[i] + shorter.pixels[i]))) continue;
+    const bool usable = longer.pixels[i] < sample.highest && std::isfinite(longer.pixels[i] + shorter.pixels[i]);
+    if (!usable) continue;
     levels += longer.pixels[i];
     // Where the line through the two meets no exposure.
     zeros += (ratio * shorter.pixels[i] - longer.pixels[i]) / (ratio - 1);

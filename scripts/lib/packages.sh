@@ -11,7 +11,7 @@ build_packages=(
   qt6-base-dev qt6-qpa-plugins fonts-dejavu-core xauth xvfb # for the viewer and its tests; optional
   libfftw3-dev # for the benchmarks only
 )
-lint_packages=(clang-format-22 clang-tidy-22 git shellcheck)
+lint_packages=(clang-22 clang-format-22 clang-tidy-22 git shellcheck)
 
 install_missing() {
   if ! command -v apt-get >/dev/null; then

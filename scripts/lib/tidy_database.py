@@ -1,39 +1,48 @@
-"""Rewrite a compile database for clang-tidy: each file once, and clang's CUDA flags in place of nvcc's."""
+"""Rewrite a compile database for clang-tidy: each file once, with clang's CUDA flags and precompiled headers."""
 
 import argparse
 import json
 import re
 import shlex
+import subprocess
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-PRECOMPILED_HEADER = re.compile(r'-Winvalid-pch -include ("[^"]*"|\S+)')
+PRECOMPILED_HEADER = re.compile(r"(fpmkit_precompiled_\w+)\.dir/cmake_pch\.hxx")
 
 
-def preprocessor_flags(words: list[str]) -> Iterator[str]:
+def parsing_flags(words: list[str]) -> Iterator[str]:
+    """Only what decides how a file is read. Warnings are the real compiler's business, and clang's differ."""
+    yield from ("-w", "-fPIC")
     remaining = iter(words)
     for word in remaining:
         if word == "-isystem":
             yield from (word, next(remaining))
         elif word.startswith("-isystem="):
             yield from word.split("=", 1)
-        elif word.startswith(("-I", "-D", "-std=")):
+        elif word.startswith(("-I", "-D", "-std=", "-m")):
             yield word
 
 
-def clang_cuda_command(words: list[str], source: str) -> list[str]:
+def cuda_flags(nvcc: str) -> list[str]:
     """The host pass also parses the device code, so one pass checks both."""
-    toolkit = Path(words[0]).resolve().parents[1]
-    cuda = ["-x", "cuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}"]
-    return ["clang++", *cuda, "-isystem", str(toolkit / "include/cccl"), *preprocessor_flags(words), "-c", source]
+    toolkit = Path(nvcc).resolve().parents[1]
+    return ["-x", "cuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}", f"-isystem{toolkit}/include/cccl"]
 
 
-def for_clang(entry: dict[str, str]) -> dict[str, object]:
-    words = shlex.split(PRECOMPILED_HEADER.sub("", entry["command"]))
+def for_clang(entry: dict[str, str], folder: Path) -> list[str]:
+    words = shlex.split(entry["command"])
+    flags = list(parsing_flags(words))
     if entry["file"].endswith(".cu"):
-        words = clang_cuda_command(words, entry["file"])
-    # Warnings are the real compiler's business, and clang's differ.
-    return {"directory": entry["directory"], "file": entry["file"], "arguments": [*words, "-w"]}
+        flags += cuda_flags(words[0])
+    elif header := PRECOMPILED_HEADER.search(entry["command"]):
+        precompiled = str(folder / f"{header[1]}.pch")
+        if entry["file"].endswith("cmake_pch.hxx.cxx"):
+            source = entry["file"].removesuffix(".cxx")
+            return ["clang++-22", *flags, "-fpch-instantiate-templates", "-x", "c++-header", source, "-o", precompiled]
+        flags += ["-include-pch", precompiled]
+    return ["clang++-22", *flags, "-c", entry["file"]]
 
 
 def main() -> None:
@@ -41,10 +50,16 @@ def main() -> None:
     parser.add_argument("original", type=Path)
     parser.add_argument("rewritten", type=Path)
     paths = parser.parse_args()
-    entries = json.loads(paths.original.read_text())
-    generated = paths.original.resolve().parent
-    by_file = {entry["file"]: for_clang(entry) for entry in entries if generated not in Path(entry["file"]).parents}
-    paths.rewritten.write_text(json.dumps(list(by_file.values()), indent=1))
+    build, folder = paths.original.resolve().parent, paths.rewritten.resolve().parent
+    commands = {entry["file"]: for_clang(entry, folder) for entry in json.loads(paths.original.read_text())}
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(subprocess.check_call, [command for command in commands.values() if "c++-header" in command]))
+    ours = [
+        {"directory": str(build), "file": file, "arguments": command}
+        for file, command in commands.items()
+        if build not in Path(file).parents
+    ]
+    paths.rewritten.write_text(json.dumps(ours, indent=1))
 
 
 if __name__ == "__main__":
