@@ -83,15 +83,15 @@ void benchmark_outputs(const fs::path& folder, Extent extent) {
   benchmark_reading(result);
   using enum ExportFormat::Kind;
   for (const ExportFormat& format : export_formats()) {
-    for (const bool compress : {true, false}) {
-      if (!compress && format.kind != ome_tiff && format.kind != ome_zarr) continue;
+    for (const bool compress : {false, true}) {
+      if (compress && format.kind != ome_tiff && format.kind != ome_zarr) continue;
       const fs::path path = folder / fmt::format("out{}", format.extensions[0]);
       const Cost cost = cost_of_making(path, [&] { export_file(result, path, false, {.compress = compress}); });
       const std::uint64_t byte_count = bytes_under(path);
       remove_all(path);
       const Cost least = cost_of_making(plain, [&] { write_plainly(plain, byte_count); });
       print_figure(
-          fmt::format("{}{}, {:.0f} MB", format.name, compress ? "" : " uncompressed", 1e-6 * double(byte_count)),
+          fmt::format("{}{}, {:.0f} MB", format.name, compress ? " compressed" : "", 1e-6 * double(byte_count)),
           cost.seconds, "s");
       print_figure("  over the plain write", cost.seconds / least.seconds, "x");
       print_figure("  processor time, on all cores", cost.core_seconds, "s");

@@ -3,22 +3,37 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <nlohmann/json.hpp>
 
 #include "reconstruction/core/statistics.hpp"
 
 namespace fpmkit {
+namespace {
 
-void print_heading(std::string_view text) { fmt::print("\n{}\n", text); }
+nlohmann::ordered_json sections = nlohmann::ordered_json::array();
+
+}  // namespace
+
+void print_heading(std::string_view text) {
+  fmt::print("\n{}\n", text);
+  sections.push_back({{"heading", text}, {"figures", nlohmann::ordered_json::array()}});
+}
 
 void print_figure(std::string_view name, double value, std::string_view unit, std::optional<Target> target) {
   fmt::print("  {:<58} {:>8.3g} {:<4}", name, value, unit);
+  if (sections.empty()) throw std::logic_error("a figure needs a heading");
+  auto& figures = sections.back()["figures"];
+  figures.push_back({{"name", name}, {"value", value}, {"unit", unit}});
   if (target) {
     const bool upper = target->kind == Target::at_most, met = upper ? value <= target->bound : value >= target->bound;
     fmt::print(" {} the target of at {} {}", met ? "meets" : "MISSES", upper ? "most" : "least", target->bound);
+    figures.back()[upper ? "at_most" : "at_least"] = target->bound;
   }
   fmt::print("\n");
   std::fflush(stdout);
 }
+
+std::string figures_as_json() { return sections.dump(1) + "\n"; }
 
 double seconds_of(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace fpmkit {
@@ -13,6 +14,8 @@ struct Target {
 
 void print_heading(std::string_view text);
 void print_figure(std::string_view name, double value, std::string_view unit, std::optional<Target> target = {});
+/// All that was printed.
+std::string figures_as_json();
 
 double seconds_of(const std::function<void()>& work);
 /// The median of so many runs, after one that is not counted.

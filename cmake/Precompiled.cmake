@@ -18,7 +18,6 @@ function(fpmkit_precompiled name)
   target_precompile_headers(fpmkit_precompiled_${name} PRIVATE ${fpmkit_common_headers} ${set_HEADERS})
 endfunction()
 
-# The target must not hold CUDA sources.
 function(fpmkit_precompile target name)
   target_precompile_headers(${target} REUSE_FROM fpmkit_precompiled_${name})
 endfunction()

@@ -48,9 +48,7 @@ void add_export_arguments(std::vector<Argument>& arguments, ExportSettings& sett
        .help = "Draw nothing over a PNG",
        .set = [&](const std::string&) { settings.scale_bar = false; }},
       switch_argument("--sharpen", "Sharpen pictures, without halos; stored values are not changed", settings.sharpen),
-      {.names = "--uncompressed",
-       .help = "Write OME-TIFF or OME-Zarr sooner but larger",
-       .set = [&](const std::string&) { settings.compress = false; }}};
+      switch_argument("--compress", "Write OME-TIFF or OME-Zarr later but smaller", settings.compress)};
   for (const Argument& argument : own) arguments.emplace_back(argument).group = "Output";
 }
 

@@ -11,7 +11,7 @@ struct ExportSettings {
   std::string colour_map = "grey";       ///< of a PNG, unless it shows a colour result's amplitude
   bool sharpen = false;                  ///< a PNG and a report's pictures; stored values are never changed
   bool scale_bar = true;                 ///< on a PNG
-  bool compress = true;                  ///< OME-TIFF and OME-Zarr, without loss
+  bool compress = false;                 ///< OME-TIFF and OME-Zarr, without loss
   std::string fingerprint;               ///< stored in HDF5, for `read_fingerprint`
 };
 

@@ -7,6 +7,7 @@
 namespace fpmkit {
 
 /// One tiled directory of floats for each plane, with its reduced levels as SubIFDs. Commits the file.
-void write_ome_tiff(OutputFile output, const ResultSource& result, bool compress = true, const Progress& progress = {});
+void write_ome_tiff(OutputFile output, const ResultSource& result, bool compress = false,
+                    const Progress& progress = {});
 
 }  // namespace fpmkit

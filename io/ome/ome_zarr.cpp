@@ -22,7 +22,7 @@ Bytes compressed(std::span<const std::byte> pixels) {
   Bytes bytes(pixels.size() + BLOSC_MAX_OVERHEAD);
   const int count = blosc_compress_ctx(effort, BLOSC_SHUFFLE, sizeof(float), pixels.size(), pixels.data(), bytes.data(),
                                        bytes.size(), codec, 0, 1);
-  if (count <= 0) throw Error(fmt::format("this Blosc library cannot compress with {}; use --uncompressed", codec));
+  if (count <= 0) throw Error(fmt::format("this Blosc library cannot compress with {}; leave out --compress", codec));
   bytes.resize(count);
   return bytes;
 }

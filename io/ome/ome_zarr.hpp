@@ -7,7 +7,7 @@
 namespace fpmkit {
 
 /// OME-Zarr 0.4: one array of planes x rows x columns for each level. Commits the folder.
-void write_ome_zarr(OutputFolder output, const ResultSource& result, bool compress = true,
+void write_ome_zarr(OutputFolder output, const ResultSource& result, bool compress = false,
                     const Progress& progress = {});
 
 }  // namespace fpmkit

@@ -25,7 +25,7 @@ def read_zarr(path):
     return image
 
 
-@pytest.mark.parametrize("flags", [[], ["--uncompressed"]])
+@pytest.mark.parametrize("flags", [[], ["--compress"]])
 def test_tiff_holds_the_pixels_as_a_tiled_pyramid(fpmkit, result, tmp_path, flags):
     fpmkit("export", result.path, "-o", tmp_path / "é <1>.ome.tif", *flags)
     with tifffile.TiffFile(tmp_path / "é <1>.ome.tif") as file:
@@ -35,7 +35,7 @@ def test_tiff_holds_the_pixels_as_a_tiled_pyramid(fpmkit, result, tmp_path, flag
         assert len(file.pages) == len(result.planes), "reduced levels belong in SubIFDs"
         page = file.pages.first
         assert page.tile == (512, 512)
-        assert page.compression == (1 if flags else 8)
+        assert page.compression == (8 if flags else 1)
         assert page.get_resolution("micrometer") == pytest.approx([1 / result.pixel_um] * 2)
 
 
@@ -53,7 +53,7 @@ def test_tiff_metadata_is_valid_and_true(fpmkit, result, tmp_path):
     assert ome.structured_annotations.map_annotations[0].value["iterations"] == "2"
 
 
-@pytest.mark.parametrize("flags", [[], ["--uncompressed"]])
+@pytest.mark.parametrize("flags", [[], ["--compress"]])
 def test_zarr_holds_the_pixels_and_their_scale(fpmkit, result, tmp_path, flags):
     fpmkit("export", result.path, "-o", tmp_path / "é & 1.ome.zarr", *flags)
     image = read_zarr(tmp_path / "é & 1.ome.zarr")

@@ -21,7 +21,7 @@ OF_OUTPUTS = {
     "colour_map",
     "no_scale_bar",
     "sharpen",
-    "uncompressed",
+    "compress",
 }
 
 

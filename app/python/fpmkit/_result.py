@@ -60,7 +60,7 @@ class Result(Channel):
         colour_map: str = "grey",
         scale_bar: bool = True,
         sharpen: bool = False,
-        compress: bool = True,
+        compress: bool = False,
         progress: Progress | None = None,
     ) -> None:
         """Write .h5, .ome.tif, .ome.zarr, .png or .html, with any changes made in place to the pictures.
