@@ -1,6 +1,7 @@
 """Time the Python module against the command line, from the same stack's file to a result's file."""
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
@@ -15,11 +16,26 @@ TARGET_RATIO = 1.05
 SCRIPT = "import sys, fpmkit; fpmkit.reconstruct(sys.argv[1], device=sys.argv[3]).save(sys.argv[2])"
 
 
-def seconds_of(way: Callable[[], object], output: Path) -> float:
+def clocks() -> dict[str, float]:
+    """Other work on the machine disturbs the processor's time less. It counts child processes too."""
+    return {"elapsed time": time.perf_counter(), "processor time": sum(os.times()[:4])}
+
+
+def seconds_of(way: Callable[[], object], output: Path) -> dict[str, float]:
     output.unlink(missing_ok=True)
-    start = time.perf_counter()
+    start = clocks()
     way()
-    return time.perf_counter() - start
+    return {clock: seconds - start[clock] for clock, seconds in clocks().items()}
+
+
+def print_figures(rounds: list[dict[str, dict[str, float]]], clock: str) -> None:
+    print(f"{clock}, and its ratio to the command line's; the target is at most {TARGET_RATIO}")
+    for name in rounds[0]:
+        ratios = [each[name][clock] / each["command line"][clock] for each in rounds]
+        ratio = statistics.median(ratios)
+        verdict = "" if name == "command line" else "met" if ratio <= TARGET_RATIO else "MISSED"
+        seconds = statistics.median(each[name][clock] for each in rounds)
+        print(f"  {name:24}{seconds:7.2f} s  {ratio:.3f} ({min(ratios):.2f} to {max(ratios):.2f})  {verdict}")
 
 
 def main() -> None:
@@ -48,13 +64,8 @@ def main() -> None:
         rounds = [{name: seconds_of(way, output) for name, way in ways.items()} for _ in range(job.rounds)]
         print(f"{simulation} on {fpmkit.load(output).device}: medians of {job.rounds} rounds, and the ratios' range")
 
-    for name in ways:
-        ratios = [each[name] / each["command line"] for each in rounds]
-        ratio = statistics.median(ratios)
-        verdict = "" if name == "command line" else "met" if ratio <= TARGET_RATIO else "MISSED"
-        seconds = statistics.median(each[name] for each in rounds)
-        print(f"  {name:24}{seconds:7.2f} s  {ratio:.3f} ({min(ratios):.2f} to {max(ratios):.2f})  {verdict}")
-    print(f"The target is a ratio of at most {TARGET_RATIO}.")
+    for clock in clocks():
+        print_figures(rounds, clock)
 
 
 if __name__ == "__main__":
