@@ -40,6 +40,24 @@ __global__ void __launch_bounds__(Layout::threads, resident_blocks(Layout::threa
   }
 }
 
+/// Threads take turns to allocate, which a batch of small stacks would feel at every sweep.
+template <class T>
+class ReusedBuffer {
+ public:
+  T* fill(const std::vector<T>& values) {
+    if (values.size() > capacity_) {
+      buffer_ = allocate_on_device<T>(values.size());
+      capacity_ = values.size();
+    }
+    copy_to_device(buffer_.get(), values.data(), values.size() * sizeof(T));
+    return buffer_.get();
+  }
+
+ private:
+  DeviceBuffer<T> buffer_;
+  std::size_t capacity_ = 0;
+};
+
 /// Rounds spread a few tiles over all multiprocessors, many of which then only wait. That pays unless other jobs could
 /// use them.
 constexpr int most_sweepers_in_rounds = 3;
@@ -73,10 +91,10 @@ class FusedSweeper final : public Sweeper {
     const TaskList list = list_tasks(batch.active_count, batch.steps, rounds, most_blocks_);
     std::vector<int> numbers = list.starts;
     numbers.resize(list.starts.size() + batch.active_count);
-    all_tasks_ = to_device(list.tasks);
-    numbers_ = to_device(numbers);
+    const Task* const all_tasks = all_tasks_.fill(list.tasks);
+    int* const starts = numbers_.fill(numbers);
     if (stream_ != cudaStreamPerThread) finish_stream();
-    const Tasks tasks{all_tasks_.get(), numbers_.get(), numbers_.get() + list.starts.size()};
+    const Tasks tasks{all_tasks, starts, starts + list.starts.size()};
     cudaLaunchAttribute together{.id = cudaLaunchAttributeCooperative, .val = {.cooperative = 1}};
     const cudaLaunchConfig_t launch{.gridDim = unsigned(list.starts.size() - 1),
                                     .blockDim = Layout::threads,
@@ -94,8 +112,8 @@ class FusedSweeper final : public Sweeper {
   DeviceBuffer<typename Layout::Twiddles> twiddles_;
   DeviceBuffer<RimFit> warp_rim_fits_;
   DeviceBuffer<Fit> warp_fits_;
-  DeviceBuffer<Task> all_tasks_;
-  DeviceBuffer<int> numbers_;
+  ReusedBuffer<Task> all_tasks_;
+  ReusedBuffer<int> numbers_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "app/pipeline/batch/device_pool.hpp"
 
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 
 #include "reconstruction/cpu/cpu_backend.hpp"
@@ -19,13 +21,17 @@ constexpr double bytes_per_frame_pixel = 12, bytes_per_result_pixel = 12;
 
 }  // namespace
 
-DevicePool::Lease::Lease(DevicePool& pool, int sharers, std::unique_ptr<Backend> idle)
-    : pool_(pool), sharers_(sharers), backend_(std::move(idle)) {}
+DevicePool::Lease::Lease(DevicePool& pool, int sharers, std::unique_ptr<Backend> idle, bool cores_are_full)
+    : pool_(pool), sharers_(sharers), backend_(std::move(idle)) {
+  // oneTBB's workers would then only spin, and contend for the driver.
+  if (cores_are_full) without_workers_.emplace(tbb::global_control::max_allowed_parallelism, 1);
+}
 
 DevicePool::Lease::~Lease() {
   const std::scoped_lock lock(pool_.mutex_);
   if (backend_) pool_.idle_.push_back(std::move(backend_));
   pool_.share_in_use_ -= 1.0 / sharers_;
+  --pool_.leases_;
   pool_.returned_.notify_all();
 }
 
@@ -78,7 +84,9 @@ DevicePool::Lease DevicePool::lease(int sharers, const std::stop_token& stop) {
     backend = std::move(idle_.back());
     idle_.pop_back();
   }
-  return {*this, sharers, std::move(backend)};
+  ++leases_;
+  const int cores = tbb::this_task_arena::max_concurrency();
+  return {*this, sharers, std::move(backend), !device_.is_host && leases_ > std::max(cores, least_gpu_jobs)};
 }
 
 }  // namespace fpmkit

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tbb/global_control.h>
+
 #include <condition_variable>
 #include <mutex>
 
@@ -15,7 +17,7 @@ class DevicePool {
   /// A back end and a share of the memory, until it is destroyed.
   class Lease {
    public:
-    Lease(DevicePool& pool, int sharers, std::unique_ptr<Backend> idle);
+    Lease(DevicePool& pool, int sharers, std::unique_ptr<Backend> idle, bool cores_are_full);
     Lease(const Lease&) = delete;
     ~Lease();
 
@@ -27,6 +29,7 @@ class DevicePool {
     DevicePool& pool_;
     int sharers_;
     std::unique_ptr<Backend> backend_;
+    std::optional<tbb::global_control> without_workers_;
   };
 
   /// Starts the device. The settings must outlive the pool.
@@ -48,6 +51,7 @@ class DevicePool {
   std::mutex mutex_;
   std::condition_variable_any returned_;
   double share_in_use_ = 0;
+  int leases_ = 0;
 };
 
 }  // namespace fpmkit
