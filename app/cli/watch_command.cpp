@@ -16,14 +16,14 @@ constexpr const char* examples = R"(  fpmkit watch camera/ -o results --profile 
   fpmkit watch night/ -o results --time-lapse --idle 3600)";
 
 template <class Seconds>
-Argument seconds_argument(const std::string& key, std::string help, Seconds& seconds) {
+Argument seconds_argument(const std::string& key, const std::string& help, Seconds& seconds) {
   const auto set = [key, &seconds](const std::string& text) {
     double value = 0;
     if (!parse_number(text, {"s"}, value) || value < 0)
       throw Error(fmt::format("{} cannot be \"{}\"; give a number of seconds", key, text));
     seconds = value;
   };
-  return {.names = "--" + key, .help = std::move(help), .values = "SECONDS", .set = set};
+  return {.names = "--" + key, .help = help, .values = "SECONDS", .set = set};
 }
 
 class WatchCommand final : public Command {

@@ -40,8 +40,7 @@ TEST_F(DisturbedBatchTest, ARankTakesOverFromOnesThatAreGone) {
   survivor.team.rank = 1;
   survivor.team.size = 3;
   survivor.settings.most_jobs = 1;
-  std::optional<Claim> held = Ledger(folder / "out", true).try_claim("s4");
-  ASSERT_TRUE(held);
+  auto held = std::make_unique<Claim>(Ledger(folder / "out", true).claim("s4", {}));
   write_file(held->draft_path(".h5"), "half");
   std::vector<std::string> order;
   run_batch(survivor, [&](const StackOutcome& outcome) {

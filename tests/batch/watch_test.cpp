@@ -134,6 +134,17 @@ TEST_F(WatchTest, ReportsAStalledStackGoesOnWithOthersAndTakesItLater) {
   expect_a_batchs_results();
 }
 
+TEST_F(WatchTest, TellsOfAMissingSetupWithTheFirstFramesAndOnlyOnce) {
+  save_frames("camera", 1, 0, 5);
+  start([](WatchJob& watch) {
+    watch.settings.input.setup.clear();
+    watch.patience_s = 1e6;
+  });
+  EXPECT_THAT(heard(1).at(0).error, HasSubstr("--board"));
+  save_frames("camera", 1, 5, 6);
+  expect_silence(1);
+}
+
 TEST_F(BatchTest, WatchEndsOnACountOnIdlenessAndOnCtrlC) {
   simulate_stacks(2);
   EXPECT_EQ(run("watch in -o in/out --settle 0 --stacks 2").status, 0);

@@ -49,11 +49,15 @@ def mat_element(kind: int, payload: bytes) -> bytes:
 
 def mat_matrix(name: str, value: object) -> bytes:
     if isinstance(value, dict):
-        fields = mat_element(5, struct.pack("<i", 32)) + mat_element(1, b"".join(k.encode().ljust(32, b"\0") for k in value))
+        fields = mat_element(5, struct.pack("<i", 32)) + mat_element(
+            1, b"".join(k.encode().ljust(32, b"\0") for k in value)
+        )
         kind, shape, body = 2, (1, 1), fields + b"".join(mat_matrix("", member) for member in value.values())
     else:
         array = np.atleast_2d(value)
-        stored = mat_element(4, array.tobytes("F")) if array.ndim == 3 else mat_element(9, array.astype(float).tobytes("F"))
+        stored = (
+            mat_element(4, array.tobytes("F")) if array.ndim == 3 else mat_element(9, array.astype(float).tobytes("F"))
+        )
         kind, shape, body = 6, array.shape, stored
     head = mat_element(6, struct.pack("<II", kind, 0)) + mat_element(5, np.int32(shape).tobytes())
     return mat_element(14, head + mat_element(1, name.encode()) + body)
@@ -81,7 +85,11 @@ def mat_files() -> list[bytes]:
 def images() -> list[bytes]:
     files = []
     exposure = [(51123, "s", 0, '{"Exposure-ms": 20}', False)]
-    for options in ({"imagej": True}, {"compression": "zlib", "tile": (16, 16)}, {"bigtiff": True, "extratags": exposure}):
+    for options in (
+        {"imagej": True},
+        {"compression": "zlib", "tile": (16, 16)},
+        {"bigtiff": True, "extratags": exposure},
+    ):
         files.append(io.BytesIO())
         tifffile.imwrite(files[-1], FRAMES, photometric="minisblack", **options)
     for kind, mode in (("png", "L"), ("png", "RGB"), ("bmp", "P"), ("bmp", "RGB"), ("tiff", "RGB"), ("tiff", "F")):

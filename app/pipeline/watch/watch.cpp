@@ -32,7 +32,9 @@ StackOutcome solve(StackWorker& worker, const Delivery& delivery, const Progress
     if (auto stored = read_stored_result(delivery.result_before)) turn.before = std::move(stored->report);
     return worker.process(stack, turn, progress);
   } catch (const std::exception& failure) {
-    if (progress.stop.stop_requested() || (!opened && !delivery.is_overdue)) return {stack.input};
+    // More frames will not supply a missing flag.
+    const bool needs_user = delivery.is_new_folder && dynamic_cast<const IncompleteSetup*>(&failure) != nullptr;
+    if (progress.stop.stop_requested() || (!opened && !delivery.is_overdue && !needs_user)) return {stack.input};
     return {.input = stack.input, .status = Status::failed, .error = explain_failure(failure)};
   }
 }

@@ -77,6 +77,7 @@ Delivery WatchedFolder::deliver(Entry& entry, bool is_overdue) {
   entry.stage = Stage::tried;
   const std::filesystem::path& path = entry.candidate.path;
   Delivery delivery{make_batch_stack(path), is_overdue, entry.result_is_suspect};
+  delivery.is_new_folder = entry.arrival.is_folder() && entry.outcome.status == StackOutcome::Status::pending;
   delivery.stack.read_ahead = entry.arrival.take_frames();
   for (const Entry* const earlier : present_) {
     if (earlier == &entry || !job_.settings.time_lapse) break;

@@ -11,6 +11,7 @@ struct Delivery {
   BatchStack stack;
   bool is_overdue = false;
   bool result_is_suspect = false;       ///< since its files changed during its last turn
+  bool is_new_folder = false;           ///< of frames, with no outcome yet
   std::filesystem::path result_before;  ///< of the last time point, in a time lapse
 };
 
