@@ -63,8 +63,8 @@ TEST_F(BadInput, ALimitOnFileSize) {
 }
 
 TEST_F(BadInput, NoMemoryLeft) {
-#ifdef __SANITIZE_ADDRESS__
-  GTEST_SKIP() << "AddressSanitizer cannot start under a memory limit";
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "a sanitizer cannot start under a memory limit";
 #endif
   // On one core, the room that threads take is the same on every machine.
   const std::string limit = "taskset -pc " + std::to_string(sched_getcpu()) + " $$ >/dev/null && ulimit -d 100000";
