@@ -9,8 +9,6 @@ namespace {
 
 /// The LEDs within so many times the NA tell the smooth phase, and the pupil.
 constexpr double inner_reach = 2, pupil_reach = 1.5;
-/// On a denser board, fewer rings tell the smooth phase as well.
-constexpr std::size_t enough_inner_leds = 40;
 
 /// The LEDs of one multiplexed frame.
 struct Group {
@@ -36,23 +34,21 @@ std::vector<Group> find_groups(const Microscope& microscope, std::span<const int
 
 void Plan::arrange_steps(double reach_na, bool in_rounds) {
   const Microscope& microscope = stack.microscope;
+  const double inner_na = inner_reach * microscope.optics.numerical_aperture;
   const std::vector<int> spiral = spiral_order(microscope.leds, neighbours);
-  const double na = microscope.optics.numerical_aperture;
-  const double enough_na =
-      spiral.size() > enough_inner_leds ? 0.999 * length(microscope.leds[spiral[enough_inner_leds]].direction()) : 1;
-  const double inner_na = std::clamp(enough_na, pupil_reach * na, inner_reach * na);
   const std::vector<Group> all_groups = find_groups(microscope, spiral);
   order.clear();
   std::ranges::copy_if(spiral, std::back_inserter(order), [&](int frame) { return microscope.leds[frame].group < 0; });
-  const auto steps_within = [&](double angle_na) {
+  const auto steps_within = [&](double na) {
     int steps = int(order.size());
-    while (steps > 1 && length(microscope.leds[order[steps - 1]].direction()) > angle_na) --steps;
+    while (steps > 1 && length(microscope.leds[order[steps - 1]].direction()) > na) --steps;
     return steps;
   };
   order.resize(steps_within(reach_na));
   inner_steps = steps_within(inner_na);
 
-  const int lone_steps = int(order.size()), first_resting = in_rounds ? steps_within(pupil_reach * na) : lone_steps;
+  const int lone_steps = int(order.size()),
+            first_resting = in_rounds ? steps_within(pupil_reach * microscope.optics.numerical_aperture) : lone_steps;
   resting = {first_resting, lone_steps - first_resting};
   std::vector<Point> centres(microscope.leds.size());
   for (const int frame : order) centres[frame] = 1 / pupil_step_na * microscope.leds[frame].direction();
