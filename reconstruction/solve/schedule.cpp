@@ -38,7 +38,7 @@ namespace settling {
 int sweeps(const Plan& plan) {
   if (!plan.options.refine || plan.options.update != UpdateRule::adaptive) return 0;
   // A larger tile has slower modes.
-  return 32 * std::max(plan.shape.camera_side(), 96) / 128;
+  return 40 * std::max(plan.shape.camera_side(), 96) / 128;
 }
 
 Stride stride(int done, int total) {
