@@ -9,6 +9,8 @@
 #include <QScreen>
 #include <QSettings>
 #include <QTemporaryDir>
+#include <QTimer>
+#include <random>
 
 #include "app/pipeline/simulate_file.hpp"
 #include "app/viewer/widgets/canvas.hpp"

@@ -85,8 +85,8 @@ TEST(CommandLine, AShellReadsEveryWordBackAsItWas) {
   }
   const TemporaryFolder folder;
   script = "cd " + folder.path().string() + " && " + script + " > words";
-  ASSERT_EQ(std::system(script.c_str()),
-            0);  // NOLINT(bugprone-command-processor): the shell's reading is what is tested
+  // NOLINTNEXTLINE(bugprone-command-processor): the shell's reading is what is tested
+  ASSERT_EQ(std::system(script.c_str()), 0);
   EXPECT_EQ(read_file(folder / "words"), expected);
 }
 

@@ -214,7 +214,15 @@ TEST_F(Working, ExportsEveryFormatAndNeverOverTheInput) {
     EXPECT_TRUE(exists(folder / ("out" + std::string(format.extensions[0])))) << format.name;
   }
   const std::string before = read_file(folder / "stack.h5");
-  session->save(session->result(), folder / "stack.h5", {}, [] {});
+  write_file(folder / "notes.h5", "mine");
+  press("Ctrl+S");
+  give_name(folder / "notes");
+  answer(QMessageBox::No);
+  settle();
+  EXPECT_EQ(read_file(folder / "notes.h5"), "mine");
+  press("Ctrl+S");
+  give_name(folder / "stack");
+  answer(QMessageBox::Yes);
   settle();
   EXPECT_THAT(text("failure"), HasSubstr("stack.h5"));
   EXPECT_EQ(read_file(folder / "stack.h5"), before);

@@ -26,11 +26,12 @@ Field option_field(Session& session, const OptionSpec& option) {
   const bool is_range = option.values.find("..") != std::string::npos;
   if (const std::size_t space = option.values.rfind(' '); is_range && space != std::string::npos)
     field.unit = option.values.substr(space + 1);
-  const std::string fallback = option.format({});
+  std::string fallback = option.format({});
   field.hint = [fallback] { return fallback; };
   field.get = [&session, &option, fallback, is_free = field.choices.empty()] {
-    const std::string value = option.format(session.options());
-    return is_free && value == fallback ? "" : value;
+    std::string value = option.format(session.options());
+    if (is_free && value == fallback) value.clear();
+    return value;
   };
   field.set = [&session, &option, fallback](const std::string& text) {
     Options options = session.options();

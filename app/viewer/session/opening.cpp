@@ -86,6 +86,8 @@ void Session::use_profile(std::optional<fs::path> profile) {
 
 void Session::reopen() {
   if (data_.input.paths.empty()) return;
+  // Only a solve of the whole field is worth finishing with the old set-up.
+  if (solve_ != Solve::whole_field) cancel(solving_);
   data_ = {.name = data_.name, .input = data_.input, .frame_count = data_.frame_count};
   inspect();
   const auto work = [this, input = data_.input, options = options()](const Task&, const Progress& progress) -> Reply {

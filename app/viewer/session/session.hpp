@@ -121,7 +121,8 @@ class Session {
   std::shared_ptr<Outcome> whole_, region_;
   std::optional<LivePicture> live_;
   Region live_region_;
-  bool solving_region_ = false, region_is_due_ = false;
+  enum class Solve { calibration, region, whole_field } solve_ = Solve::whole_field;  ///< the latest
+  bool region_is_due_ = false;
 
   Mailbox mailbox_;
   Job opening_, solving_, saving_, queue_;

@@ -49,7 +49,7 @@ void Session::set_processing(const Processing& processing) {
   const Options before = std::exchange(processing_, processing).options;
   const auto differs = [&](const OptionSpec& option) { return option.format(before) != option.format(options()); };
   region_is_due_ = options().roi && (region_is_due_ || std::ranges::any_of(option_table(), differs));
-  if (solving_region_ && solving_.busy() && (region_is_due_ || !options().roi)) solving_.cancel();
+  if (solve_ == Solve::region && solving_.busy() && (region_is_due_ || !options().roi)) solving_.cancel();
   if (options().roi != before.roi) region_.reset();
   if (options().numerical_aperture != before.numerical_aperture) reopen();
   if (!solving_.busy()) end_solve();
@@ -103,7 +103,7 @@ void Session::start_calibration(bool ignore_profile) {
       end_solve();
     });
   };
-  solving_region_ = false;
+  solve_ = Solve::calibration;
   solving_.start("Calibrating", work, [this](const std::string& message) {
     // If the draft's region was at fault and another has been chosen since, that one deserves its turn.
     region_is_due_ = options().roi && options().roi != live_region_;
@@ -118,7 +118,7 @@ void Session::start_solve() {
   Capture capture = *data_.capture;
   if (data_.calibration && asked.input.profile != data_.input.profile)
     capture.profile = data_.calibration->found.profile;
-  solving_region_ = chosen.roi.has_value();
+  solve_ = chosen.roi ? Solve::region : Solve::whole_field;
   live_region_ = chosen.roi.value_or(whole(capture.channels[0]->info().microscope.frame));
   const bool finds_calibration = chosen.calibrate && !chosen.defocus_um && !data_.calibration;
 
@@ -141,13 +141,13 @@ void Session::start_solve() {
 
     return [=, this] {
       outcome->seconds = solving_.seconds_spent();
-      (solving_region_ ? region_ : whole_) = outcome;
+      (solve_ == Solve::region ? region_ : whole_) = outcome;
       if (kept && opened == data_.capture) data_.calibration = kept;
       tell({Change::result, Change::calibration});
       end_solve();
     };
   };
-  solving_.start(solving_region_ ? "Solving the region" : "Reconstructing", work, [this](const std::string& message) {
+  solving_.start(chosen.roi ? "Solving the region" : "Reconstructing", work, [this](const std::string& message) {
     end_solve();
     mailbox_.on_failure(message);
   });

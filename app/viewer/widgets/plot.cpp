@@ -47,7 +47,7 @@ void Plot::paintEvent(QPaintEvent*) {
   const auto x_of = [&](double index) { return series_.first_x + index * series_.step_x; };
   const double left = x_of(-rim), right = x_of(std::max(count - 1, 1) + rim);
 
-  QRectF area = rect().adjusted(0, line + 6, -10, -2 * line - 4);
+  QRectF area = rect().adjusted(0, line + 10, -10, -2 * line - 4);
   const std::vector<double> levels = ticks(low, high, (high - low) * std::max(1.3 * line / area.height(), 0.09));
   for (const double y : levels)
     area.setLeft(std::max(area.left(), fontMetrics().horizontalAdvance(number(y, 5)) + 8.0));

@@ -99,7 +99,7 @@ class FlatStyle final : public QProxyStyle {
                 QStyleHintReturn* extra) const override {
     if (hint == SH_Slider_AbsoluteSetButtons) return Qt::LeftButton;  // a click goes where it points
     if (hint == SH_ComboBox_AllowWheelScrolling) return 0;            // else scrolling a panel changes a setting unseen
-    if (hint == SH_DialogButtonBox_ButtonsHaveIcons) return 0;
+    if (hint == SH_DialogButtonBox_ButtonsHaveIcons || hint == SH_ItemView_ActivateItemOnSingleClick) return 0;
     return QProxyStyle::styleHint(hint, option, widget, extra);
   }
 };

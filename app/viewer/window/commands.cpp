@@ -25,6 +25,18 @@ QString filter_of(const ExportFormat& format) {
   return text_of(format.name) + " (" + patterns.join(' ') + ")";
 }
 
+void ask(QWidget& window, const QString& title, const QString& text, const std::function<void()>& on_yes) {
+  auto* const question =
+      new QMessageBox(QMessageBox::Question, title, text, QMessageBox::Yes | QMessageBox::No, &window);
+  question->setTextFormat(Qt::PlainText);
+  question->setDefaultButton(QMessageBox::No);
+  question->setAttribute(Qt::WA_DeleteOnClose);
+  QObject::connect(question, &QDialog::finished, &window, [on_yes](int answer) {
+    if (answer == QMessageBox::Yes) on_yes();
+  });
+  question->open();
+}
+
 }  // namespace
 
 Commands::Paths accept_paths(QDropEvent& event) {
@@ -63,12 +75,16 @@ void Commands::choose(const QString& title, QFileDialog::FileMode mode, const QS
 void Commands::choose_destination(const QString& title, const fs::path& suggestion,
                                   std::span<const ExportFormat> formats,
                                   const std::function<void(const fs::path&)>& then) {
-  QFileDialog* const dialog = make_dialog(title, [then](const Paths& paths) { then(paths[0]); });
+  QFileDialog* const dialog = make_dialog(title, [this, then](const Paths& paths) {
+    if (std::error_code ignored; !exists(symlink_status(paths[0], ignored))) return then(paths[0]);
+    ask(window_, "The file exists", name_of(paths[0].filename()) + " exists. Replace it?", [=] { then(paths[0]); });
+  });
+  // A desktop's own dialog would ask about the name as typed, before the extension is added.
+  dialog->setOption(QFileDialog::DontConfirmOverwrite);
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   QStringList filters;
   for (const ExportFormat& format : formats) filters << filter_of(format);
   dialog->setNameFilters(filters);
-  // The dialog adds the extension itself, and so asks about the very file that would be replaced.
   const auto follow = [=](const QString& filter) {
     dialog->setDefaultSuffix(text_of(formats[std::max<qsizetype>(filters.indexOf(filter), 0)].extensions[0]));
   };
@@ -111,18 +127,10 @@ void Commands::confirm_discard(std::vector<std::shared_ptr<Outcome>> results, co
 void Commands::confirm_stop(const std::vector<Job*>& jobs, const std::function<void()>& then) {
   const auto running = std::ranges::find_if(jobs, &Job::busy);
   if (running == jobs.end()) return then();
-  auto* const question = new QMessageBox(QMessageBox::Question, "Work is under way",
-                                         text_of((*running)->title()) + " is not finished. Stop it?",
-                                         QMessageBox::Yes | QMessageBox::No, &window_);
-  question->setTextFormat(Qt::PlainText);
-  question->setDefaultButton(QMessageBox::No);
-  question->setAttribute(Qt::WA_DeleteOnClose);
-  QObject::connect(question, &QDialog::finished, &window_, [=, this](int answer) {
-    if (answer != QMessageBox::Yes) return;
+  ask(window_, "Work is under way", text_of((*running)->title()) + " is not finished. Stop it?", [=, this] {
     for (Job* const job : jobs) session_.cancel(*job);
     then();
   });
-  question->open();
 }
 
 void Commands::confirm_replacing(const std::function<void()>& then) {

@@ -137,11 +137,12 @@ void Stage::compose() {
     scenery.caption = caption_of(top.subject.view);
   }
   if (live_ && !scenery.field.isEmpty()) {
+    const LivePicture& live = *live_;
     const View view = look_.view == View::phase ? View::phase : View::amplitude;
-    const std::shared_ptr<Pyramid>& pyramid = view == View::phase ? live_->phase : live_->amplitude;
+    const std::shared_ptr<Pyramid>& pyramid = view == View::phase ? live.phase : live.amplitude;
     scenery.sheets.push_back({pyramid, rectangle_of(live_region_),
                               shown_view_ == view ? scenery.sheets.back().shading : shading_of(*pyramid, view)});
-    scenery.caption = caption_of(view) + (live_->is_draft ? ", a draft before calibration" : ", being solved");
+    scenery.caption = caption_of(view) + (live.is_draft ? ", a draft before calibration" : ", being solved");
     shown_view_ = view;
   }
   if (!scenery.sheets.empty() && scenery.sheets.back().pyramid->layer().planes == 1)
