@@ -26,8 +26,7 @@ QString filter_of(const ExportFormat& format) {
 }
 
 void ask(QWidget& window, const QString& title, const QString& text, const std::function<void()>& on_yes) {
-  auto* const question =
-      new QMessageBox(QMessageBox::Question, title, text, QMessageBox::Yes | QMessageBox::No, &window);
+  auto* const question = new QMessageBox(QMessageBox::NoIcon, title, text, QMessageBox::Yes | QMessageBox::No, &window);
   question->setTextFormat(Qt::PlainText);
   question->setDefaultButton(QMessageBox::No);
   question->setAttribute(Qt::WA_DeleteOnClose);
@@ -109,7 +108,7 @@ void Commands::confirm_discard(std::vector<std::shared_ptr<Outcome>> results, co
   const std::shared_ptr<Outcome> result = results.back();
   results.pop_back();
   auto* const question = new QMessageBox(
-      QMessageBox::Question, "Unsaved result",
+      QMessageBox::NoIcon, "Unsaved result",
       result == session_.region_result() ? "Save the region's result?" : "Save the reconstruction of the whole field?",
       QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
   question->setInformativeText("It is lost unless you save it.");
