@@ -7,8 +7,8 @@
 namespace fpmkit {
 namespace {
 
-/// The LEDs within so many times the NA tell the smooth phase, and the pupil.
-constexpr double inner_reach = 2, pupil_reach = 1.5;
+/// The LEDs within so many times the NA tell the smooth phase and the pupil. With fewer, a chart's pupil is not found.
+constexpr double inner_reach = 2;
 
 /// The LEDs of one multiplexed frame.
 struct Group {
@@ -47,14 +47,11 @@ void Plan::arrange_steps(double reach_na, bool in_rounds) {
   order.resize(steps_within(reach_na));
   inner_steps = steps_within(inner_na);
 
-  const int lone_steps = int(order.size()),
-            first_resting = in_rounds ? steps_within(pupil_reach * microscope.optics.numerical_aperture) : lone_steps;
+  const int lone_steps = int(order.size()), first_resting = in_rounds ? inner_steps : lone_steps;
   resting = {first_resting, lone_steps - first_resting};
   std::vector<Point> centres(microscope.leds.size());
   for (const int frame : order) centres[frame] = 1 / pupil_step_na * microscope.leds[frame].direction();
-  const int border = std::max(inner_steps, resting.first);
-  deal_apart(std::span(order).first(border).subspan(resting.first), centres, shape.pupil_radius);
-  deal_apart(std::span(order).subspan(border), centres, shape.pupil_radius);
+  deal_apart(std::span(order).subspan(resting.first), centres, shape.pupil_radius);
 
   groups.clear();
   for (const Group& group : all_groups) {

@@ -144,23 +144,16 @@ class DeviceBatch final : public TileBatch {
     return width * width;
   }
 
-  /// No round spans the end of the inner steps, where a scope may end.
   void find_rounds(std::span<const Exposure> exposures) {
-    const StepRange resting = shared_.plan.resting;
-    const int border = clamped(shared_.plan.inner_steps, resting.first, resting.end());
-    rounds_.clear();
-    for (const StepRange steps :
-         {StepRange{resting.first, border - resting.first}, StepRange{border, resting.end() - border}}) {
-      std::ranges::copy(split_into_rounds(shared_.shape, exposures, steps, shared_.sweeper.overhang()),
-                        std::back_inserter(rounds_));
-    }
+    rounds_ = split_into_rounds(shared_.shape, exposures, shared_.plan.resting, shared_.sweeper.overhang());
   }
 
+  /// A scope ends before the resting steps, or after them.
   void sweep_lone_leds() {
     BatchView lone = view_;
     lone.steps = smaller(view_.steps, shared_.plan.resting.end());
-    const auto end = std::ranges::lower_bound(rounds_, lone.steps, {}, &StepRange::first);
-    if (lone.steps > 0) shared_.sweeper.sweep(lone, {rounds_.begin(), end});
+    const bool resting = lone.steps > shared_.plan.resting.first;
+    if (lone.steps > 0) shared_.sweeper.sweep(lone, std::span(rounds_).first(resting ? rounds_.size() : 0));
   }
 
   void sweep_shared_frames() {

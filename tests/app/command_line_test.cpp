@@ -86,7 +86,7 @@ TEST_F(Simulate, RefusesBadSettings) {
   EXPECT_THAT(refusal("simulate -o s.h5 --leds 2.5", 2), says("whole number"));
   EXPECT_THAT(refusal("simulate -o s.h5 --seed -1", 2), says("from 0 up"));
   EXPECT_THAT(refusal("simulate -o s.h5 --defocus nan", 2), says("in um"));
-  EXPECT_THAT(refusal("simulate -o s.h5 --pitch 4cm", 2), says("in mm"));
+  EXPECT_THAT(refusal("simulate -o s.h5 --pitch 4kg", 2), says("in mm"));
   EXPECT_THAT(refusal("simulate -o s.h5 --phantom cat", 2), says("usaf|star"));
 }
 

@@ -77,7 +77,6 @@ TEST(Rounds, HoldManyDiscsThatLieApart) {
   }
   EXPECT_EQ(std::set(plan.order.begin(), plan.order.end()).size(), 361);
   const std::vector<StepRange> rounds = split_into_rounds(plan.shape, exposures, plan.resting, {7, 0});
-  fprintf(stderr, "%zu %d\n", rounds.size(), plan.resting.first);  // TK
   EXPECT_LT(rounds.size(), plan.resting.count / 5);
   for (const StepRange round : rounds) {
     for (int a = round.first; a < round.end(); ++a) {
@@ -96,6 +95,14 @@ TEST(Rounds, GiveTheSameBitsOnAnyNumberOfThreads) {
   const Options options{.iterations = 3, .refine = false};
   const MemoryResult together = solve(stack.frames, options);
   tbb::task_arena(1).execute([&] { EXPECT_EQ(relative_difference(together, solve(stack.frames, options)), 0); });
+}
+
+TEST(Rounds, LeaveEnoughLedsToFindAChartsPupil) {
+  SimulationSettings settings = small_scene({96, 96});
+  settings.phantom = Phantom::star;
+  settings.board.leds_per_side = 9;
+  const SmallStack stack(settings);
+  EXPECT_GT(stack.score(solve(stack.frames)).amplitude_psnr_db, 37);
 }
 
 TEST(Glimpses, CoverTheResultAndEndLikeIt) {
