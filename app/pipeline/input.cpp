@@ -87,7 +87,7 @@ Capture open_as_recorded(const Input& input, const Options& options, const Progr
 
   std::vector<std::string> notes = drop_what_is_applied(profile.setup, recordings[0]);
   request.setup = overlaid(profile.setup, given);
-  Channels channels = make_channels(std::move(recordings), request, input.leds, progress);
+  Channels channels = make_channels(std::move(recordings), request, progress);
   notes.insert(notes.end(), channels.notes.begin(), channels.notes.end());
   if (std::error_code ignored; input.profile && is_regular_file(*input.profile, ignored))
     channels.files.push_back(*input.profile);

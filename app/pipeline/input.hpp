@@ -18,7 +18,6 @@ struct ReadImages;
 struct Input {
   std::vector<std::filesystem::path> paths;           ///< a file or a folder, or one for each colour
   std::vector<std::shared_ptr<const Frames>> arrays;  ///< in place of paths
-  std::vector<Led> leds;                              ///< in place of the setup's board
   Setup setup;
   std::optional<std::filesystem::path> profile;  ///< a file, or the name of a shipped profile
   std::shared_ptr<const ReadImages> read_ahead;  ///< of a folder's frames

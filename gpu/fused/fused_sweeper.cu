@@ -58,9 +58,8 @@ class ReusedBuffer {
   std::size_t capacity_ = 0;
 };
 
-/// Rounds spread a few tiles over all multiprocessors, many of which then only wait. That pays unless other jobs could
-/// use them.
-constexpr int most_sweepers_in_rounds = 3;
+/// Rounds spread a few tiles over all multiprocessors, many of which then only wait. Other jobs could use those, and
+/// two such kernels, each partly resident, could wait for ever. So only a lone sweeper makes rounds.
 std::atomic<int> live_sweepers = 0;
 
 template <class Layout>
@@ -87,7 +86,7 @@ class FusedSweeper final : public Sweeper {
   Index pixel_at(int place) const override { return Layout::pixel_at(place); }
 
   void sweep(const BatchView& batch, std::span<const StepRange> rounds) override {
-    if (live_sweepers > most_sweepers_in_rounds) rounds = {};
+    if (live_sweepers > 1) rounds = {};
     const TaskList list = list_tasks(batch.active_count, batch.steps, rounds, most_blocks_);
     std::vector<int> numbers = list.starts;
     numbers.resize(list.starts.size() + batch.active_count);

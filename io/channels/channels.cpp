@@ -89,20 +89,17 @@ void note_assumptions(const Recording& recording, const LedList& list, Channels&
 
 }  // namespace
 
-Channels make_channels(std::vector<Recording> recordings, const ReadRequest& request, const std::vector<Led>& leds,
-                       const Progress& progress) {
+Channels make_channels(std::vector<Recording> recordings, const ReadRequest& request, const Progress& progress) {
   if (recordings.size() != 1 && recordings.size() != 3) {
     throw Error(fmt::format("{} stacks were given; give one stack or folder, or three for colour", recordings.size()));
   }
   Channels channels{.setup = request.setup};
   Setup& setup = channels.setup;
-  if (!leds.empty())
-    std::erase_if(setup, [](const auto& entry) { return entry.first == "board" || entry.first == "leds"; });
   if (const auto file = stated(setup, "leds"); file && !is_inline_list(*file)) channels.files.emplace_back(*file);
   attach_dark_and_flat(recordings, setup, channels);
   recordings = separate_colours(std::move(recordings), setup);
 
-  LedList given = leds.empty() ? stated_led_list(setup) : LedList{leds};
+  LedList given = stated_led_list(setup);
   const auto list_for = [&](const Recording& recording) -> const LedList& {
     return given.leds.empty() ? recording.leds : given;
   };

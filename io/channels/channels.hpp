@@ -12,9 +12,8 @@ struct Channels {
   std::vector<std::string> notes;
 };
 
-/// Joins one recording, or three, with a checked setup. `leds` replace any others, unless there are none. No pixels are
-/// read, except of dark and flat frames and to find the order. Throws IncompleteSetup if more must be stated.
-Channels make_channels(std::vector<Recording> recordings, const ReadRequest& request, const std::vector<Led>& leds = {},
-                       const Progress& progress = {});
+/// Joins one recording, or three, with a checked setup. No pixels are read,
+/// except of dark and flat frames and to find the order. Throws IncompleteSetup if more must be stated.
+Channels make_channels(std::vector<Recording> recordings, const ReadRequest& request, const Progress& progress = {});
 
 }  // namespace fpmkit

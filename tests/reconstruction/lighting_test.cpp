@@ -13,14 +13,21 @@ double psnr_db(const SmallStack& stack, const FrameSource& frames, const Options
   return stack.score(solve(frames, options)).amplitude_psnr_db;
 }
 
-TEST(Multiplexing, FourLedsToADarkFrameComeNearSingleOnes) {
+TEST(Multiplexing, FourLedsToADarkFrameBeatAsManyFramesOfOne) {
   SimulationSettings settings = small_scene({32, 32}, 3);
   settings.board.leds_per_side = 13;
   const SmallStack single(settings);
   settings.board.multiplex = 4;
   const SmallStack shared(settings);
-  ASSERT_EQ(std::ranges::max(shared.frames.info().microscope.leds, {}, &Led::group).group + 1, (169 - 9) / 4);
-  EXPECT_GT(psnr_db(shared, shared.frames, {.iterations = 25}), psnr_db(single, single.frames) - 3);
+  const std::vector<Led>& leds = shared.frames.info().microscope.leds;
+  ASSERT_EQ(std::ranges::max(leds, {}, &Led::group).group + 1, (169 - 9) / 4);
+  Options inner_49;
+  for (int led = 0; led < 169; ++led) {
+    if (std::max(std::abs(led / 13 - 6), std::abs(led % 13 - 6)) > 3) inner_49.leave_out.push_back(led);
+  }
+  const double shared_db = psnr_db(shared, shared.frames, {.iterations = 25});
+  EXPECT_GT(shared_db, 33);
+  EXPECT_GT(shared_db, psnr_db(single, single.frames, inner_49) + 2);
 }
 
 TEST(Multiplexing, SolvesAStackInWhichNoLedIsAlone) {

@@ -21,11 +21,8 @@ constexpr double bytes_per_frame_pixel = 12, bytes_per_result_pixel = 12;
 
 }  // namespace
 
-DevicePool::Lease::Lease(DevicePool& pool, int sharers, std::unique_ptr<Backend> idle, bool cores_are_full)
-    : pool_(pool), sharers_(sharers), backend_(std::move(idle)) {
-  // oneTBB's workers would then only spin, and contend for the driver.
-  if (cores_are_full) without_workers_.emplace(tbb::global_control::max_allowed_parallelism, 1);
-}
+DevicePool::Lease::Lease(DevicePool& pool, int sharers, std::unique_ptr<Backend> idle)
+    : pool_(pool), sharers_(sharers), backend_(std::move(idle)) {}
 
 DevicePool::Lease::~Lease() {
   const std::scoped_lock lock(pool_.mutex_);
@@ -85,8 +82,14 @@ DevicePool::Lease DevicePool::lease(int sharers, const std::stop_token& stop) {
     idle_.pop_back();
   }
   ++leases_;
-  const int cores = tbb::this_task_arena::max_concurrency();
-  return {*this, sharers, std::move(backend), !device_.is_host && leases_ > std::max(cores, least_gpu_jobs)};
+  // With more jobs than cores, oneTBB's workers would only spin, and contend for the driver. Changing their number
+  // disturbs every job, so it changes only with the size of the stacks.
+  const int cores = std::max(tbb::this_task_arena::max_concurrency(), least_gpu_jobs);
+  if (sharers <= cores) without_workers_.reset();
+  if (!device_.is_host && leases_ > cores && !without_workers_) {
+    without_workers_.emplace(tbb::global_control::max_allowed_parallelism, 1);
+  }
+  return {*this, sharers, std::move(backend)};
 }
 
 }  // namespace fpmkit

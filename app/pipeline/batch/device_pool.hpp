@@ -17,7 +17,7 @@ class DevicePool {
   /// A back end and a share of the memory, until it is destroyed.
   class Lease {
    public:
-    Lease(DevicePool& pool, int sharers, std::unique_ptr<Backend> idle, bool cores_are_full);
+    Lease(DevicePool& pool, int sharers, std::unique_ptr<Backend> idle);
     Lease(const Lease&) = delete;
     ~Lease();
 
@@ -29,7 +29,6 @@ class DevicePool {
     DevicePool& pool_;
     int sharers_;
     std::unique_ptr<Backend> backend_;
-    std::optional<tbb::global_control> without_workers_;
   };
 
   /// Starts the device. The settings must outlive the pool.
@@ -52,6 +51,7 @@ class DevicePool {
   std::condition_variable_any returned_;
   double share_in_use_ = 0;
   int leases_ = 0;
+  std::optional<tbb::global_control> without_workers_;
 };
 
 }  // namespace fpmkit

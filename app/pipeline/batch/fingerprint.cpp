@@ -39,7 +39,6 @@ void add_settings(Digest& digest, const BatchSettings& settings) {
   options.device = DeviceChoice::automatic;
   options.memory_bytes = options.gpu_memory_bytes = std::nullopt;
   for (const OptionSpec& option : option_table()) digest.add_list(option.format(options));
-  for (const Led& led : settings.input.leds) digest.add(led.position_m, led.height_m, led.brightness, led.group);
   digest.add(settings.processing.measure_resolution);
 }
 
