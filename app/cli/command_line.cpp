@@ -6,9 +6,11 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <filesystem>
 
 #include "app/cli/completion.hpp"
 #include "app/pipeline/setting.hpp"
+#include "io/setup/quantity.hpp"
 #include "reconstruction/core/result.hpp"
 
 namespace fpmkit::cli {
@@ -29,12 +31,18 @@ bool starts_as_number(const std::string& word) {
 
 bool is_flag(const std::string& word) { return word.starts_with('-') && !starts_as_number(word); }
 
+/// As in `--pitch 4 mm`. An input may be a folder named "in".
+bool is_unit(const std::string& word) {
+  std::error_code ignored;
+  return (metres_per(plain_text(word)) || seconds_per(word)) && !std::filesystem::exists(word, ignored);
+}
+
 /// Makes one word of a value that was typed as several. A flag that took a varying number would swallow the input.
 void join_value(std::vector<std::string>& words, const Argument& argument) {
   for (std::size_t value = 1; value < words.size(); ++value) {
     if (words[value - 1] != argument.names || !starts_as_number(words[value])) continue;
     const auto is_short = [&] { return std::ssize(split_value(words[value])) < argument.words; };
-    while (is_short() && value + 1 < words.size() && !is_flag(words[value + 1])) {
+    while (value + 1 < words.size() && (is_short() ? !is_flag(words[value + 1]) : is_unit(words[value + 1]))) {
       words[value] += " " + words[value + 1];
       words.erase(words.begin() + std::ptrdiff_t(value) + 1);
     }

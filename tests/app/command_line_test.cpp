@@ -34,6 +34,13 @@ TEST_F(CommandLine, TakesARegionInEveryFormWhereverTheInputStands) {
   }
 }
 
+TEST_F(CommandLine, TakesAUnitAsAWordOfItsOwnUnlessItNamesAnInput) {
+  std::filesystem::copy(folder / "stack.h5", folder / "in");
+  succeed("import --pixel 3 µm --height 8 cm --na 0.1 in -o s.h5");
+  EXPECT_THAT(load(folder / "s.h5", "dxd").values, ElementsAre(3e-6));
+  EXPECT_THAT(load(folder / "s.h5", "zled").values, ElementsAre(0.08));
+}
+
 TEST_F(CommandLine, RefusesJunkAndSaysWhatIsAccepted) {
   const auto message = [&](const std::string& flags) { return refusal("reconstruct stack.h5 -o r.h5 " + flags, 2); };
   EXPECT_THAT(message("--roi -1 0 8 8"), says("\"-1 0 8 8\"", "ROW COLUMN ROWS COLUMNS"));
