@@ -31,6 +31,36 @@ TEST_F(ProfileFile, ReadsBackWhatWasWritten) {
   EXPECT_EQ(read_file(folder / "a.toml"), read_file(folder / "b.toml"));
 }
 
+// Users keep such files, so this text is never changed.
+TEST_F(ProfileFile, ReadsEveryKeyOfTheFirstRelease) {
+  const Profile profile = read(R"(format_version = 1
+    board = {transposed = true, rows_reversed = false, columns_reversed = true, rotation_deg = 0}
+    objective = {numerical_aperture = 0.25, field_curvature_per_m = 7}
+    camera = {response_exponent = 2}
+    leds = {brightness = [1, 0.5], offsets_mm = [[0, 0], [1, -2]]}
+    [pupil]
+    zernike_rad = [0, 0, 0, 1]
+    per_row_mm = [0, 0, 0, 2]
+    per_column_mm = [0, 0, 0, 3]
+    per_row_mm2 = [0, 0, 0, 4]
+    per_row_column_mm2 = [0, 0, 0, 5]
+    per_column_mm2 = [0, 0, 0, 6])");
+  EXPECT_EQ(profile.orientation, (Orientation{true, false, true}));
+  EXPECT_EQ(profile.pose.numerical_aperture, 0.25);
+  EXPECT_EQ(profile.pose.field_curvature_per_m, 7);
+  EXPECT_EQ(profile.response_exponent, 2);
+  EXPECT_EQ(profile.brightness.at(1), 0.5);
+  EXPECT_EQ(profile.led_offsets_m.at(1), (Point{1e-3, -2e-3}));
+  for (int i = 0; i < 6; ++i) EXPECT_EQ(profile.pupil.coefficients[i].phase_rad[3], i + 1);
+
+  const Pose pose =
+      read("board = {rotation_deg = 90, tilt_deg = [0, 9], shift_mm = [1, 0], height_change_percent = 50}").pose;
+  EXPECT_NEAR(pose.rotation_rad, 1.5708, 1e-4);
+  EXPECT_NEAR(pose.tilt_rad.column, 0.15708, 1e-5);
+  EXPECT_EQ(pose.shift_m.row, 1e-3);
+  EXPECT_EQ(pose.height_change, 0.5);
+}
+
 TEST_F(ProfileFile, ReadsWhatPeopleType) {
   const Profile profile = read("\xef\xbb\xbf[Board]\r\n\r\nShift_MM = [1, -2.5]\r\n");
   EXPECT_EQ(profile.pose.shift_m, (Point{1e-3, -2.5e-3}));

@@ -1,4 +1,7 @@
-"""Results that another program has changed."""
+"""Results that another program has changed, or that another release wrote."""
+
+import gzip
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -59,3 +62,17 @@ def test_a_newer_format_is_refused(fpmkit, make_result, tmp_path):
     with h5py.File(made.path, "r+") as file:
         file.attrs["format_version"] = 2
     assert "newer fpmkit" in fpmkit("export", made.path, "-o", tmp_path / "a.png", status=1)
+
+
+def test_a_result_of_the_first_release_opens_with_all_its_values(fpmkit, tmp_path):
+    """Users keep such files, so this one is never written again."""
+    old = tmp_path / "old.h5"
+    old.write_bytes(gzip.decompress(Path(__file__).with_name("result_version_1.h5.gz").read_bytes()))
+    fpmkit("export", old, "-o", tmp_path / "new.h5")
+    with h5py.File(old) as before, h5py.File(tmp_path / "new.h5") as after:
+        names = []
+        before.visit(names.append)
+        for name in names:
+            if isinstance(before[name], h5py.Dataset):
+                np.testing.assert_array_equal(after[name], before[name], name)
+                assert dict(after[name].attrs) == dict(before[name].attrs)
