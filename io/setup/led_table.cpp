@@ -33,24 +33,31 @@ std::vector<std::string> split_cells(std::string_view line, char separator) {
   for (const char c : line) {
     if (c == '"') {
       quoted = !quoted;
+    } else if (separator == ' ' && (c == '(' || c == '[') && cells.size() > 1 && cells.back().empty() &&
+               !cells.front().starts_with(c)) {
+      cells.pop_back();  // a unit belongs to the title before it
+      cells.back() += c;
     } else if (c != separator || quoted) {
       cells.back() += c;
     } else if (separator != ' ' || !cells.back().empty()) {
       cells.emplace_back();
     }
   }
+  if (separator == ' ' && cells.back().empty()) cells.pop_back();
   return cells;
 }
 
 /// Understands "x", "X (mm)", "led_x_mm", "NA x" and the like.
 void recognise(Header& header, std::size_t index) {
   static const std::map<std::string, Field> names{
-      {"x", Field::x},         {"y", Field::y},         {"z", Field::z},           {"height", Field::z},
-      {"nax", Field::na_x},    {"xna", Field::na_x},    {"nay", Field::na_y},      {"yna", Field::na_y},
-      {"frame", Field::frame}, {"image", Field::frame}, {"pattern", Field::frame}, {"exposure", Field::exposure},
-      {"exp", Field::exposure}};
+      {"x", Field::x},          {"y", Field::y},         {"z", Field::z},           {"height", Field::z},
+      {"nax", Field::na_x},     {"xna", Field::na_x},    {"nay", Field::na_y},      {"yna", Field::na_y},
+      {"frame", Field::frame},  {"image", Field::frame}, {"pattern", Field::frame}, {"exposure", Field::exposure},
+      {"exp", Field::exposure}, {"order", Field::frame}};
   std::string title;
-  for (const std::string& word : words_of(header.titles[index])) {
+  const std::vector<std::string> words = words_of(header.titles[index]);
+  for (const std::string& word : words) {
+    if (word == "in" && &word != &words.back()) continue;  // "x in mm", but not "x (in)"
     constexpr std::array fillers{"led", "position", "pos", "time", "number", "index", "no", "id"};
     if (std::ranges::count(fillers, word) == 0) title += word;
   }
@@ -74,6 +81,13 @@ std::optional<Header> find_header(std::string_view line) {
   return std::nullopt;
 }
 
+/// As in 1,200 or, between semicolons, 1.200.
+bool may_group_thousands(std::string_view text, char separator) {
+  const std::size_t start = text.find_first_of("0123456789"), mark = text.find(separator == ';' ? '.' : ',');
+  if (mark == text.npos || mark <= start || mark > start + 3 || text[start] == '0') return false;
+  return std::min(text.find_first_not_of("0123456789", mark + 1), text.size()) == mark + 4;
+}
+
 /// In metres or seconds. A length or time with no unit is in thousandths.
 double read_cell(const Header& header, const std::vector<std::string>& cells, Field field) {
   const Column& column = header.columns.at(field);
@@ -82,6 +96,11 @@ double read_cell(const Header& header, const std::vector<std::string>& cells, Fi
   if (const std::optional<TypedQuantity> typed = scan_quantity(text)) {
     const bool is_length = field == Field::x || field == Field::y || field == Field::z;
     const std::string& unit = typed->unit.empty() ? column.unit : typed->unit;
+    if ((unit == "um" || field == Field::exposure) && may_group_thousands(text, header.separator)) {
+      throw Error(
+          fmt::format("`{}` is \"{:.40}\", which may be thousands or decimals; save it with no thousands separator",
+                      column.title, text));
+    }
     if (!is_length && field != Field::exposure && typed->unit.empty()) return typed->number;
     const std::optional<double> size = unit.empty() ? 1e-3 : is_length ? metres_per(unit) : seconds_per(unit);
     if (!size && !unit.empty())
@@ -120,6 +139,9 @@ void read_row(const Header& header, const std::vector<std::string>& cells, LedLi
                    is_blank)) {
     throw Error("it has more cells than the header; with decimal commas, put semicolons between the cells");
   }
+  if (header.separator == ' ' && cells.size() < header.titles.size()) {
+    throw Error("it has fewer cells than the header has words; put commas or tabs between the cells");
+  }
   if (list.leds.size() == max_led_count) throw Error(fmt::format("it is beyond the limit of {} LEDs", max_led_count));
   const auto cell = [&](Field field) { return read_cell(header, cells, field); };
   Led& led = list.leds.emplace_back();
@@ -128,6 +150,19 @@ void read_row(const Header& header, const std::vector<std::string>& cells, LedLi
   if (header.has(Field::z)) led.height_m = cell(Field::z);
   if (header.has(Field::frame)) frames.push_back(cell(Field::frame));
   if (header.has(Field::exposure)) list.exposures_s.push_back(cell(Field::exposure));
+}
+
+/// Of positions that have no unit.
+void require_millimetres(const std::vector<Led>& leds) {
+  if (std::ranges::all_of(leds, [](const Led& led) { return length(led.position_m) < 1e-3; })) {
+    throw Error("x and y are too small for millimetres; name the columns x_m,y_m or na_x,na_y");
+  }
+  const auto is_one_apart = [](const Led& a, const Led& b) {
+    return std::abs(distance(a.position_m, b.position_m) - 1e-3) < 1e-12;
+  };
+  if (std::ranges::adjacent_find(leds, is_one_apart) != leds.end()) {
+    throw Error("x and y seem to count LEDs; multiply them by the pitch, and name the columns x_mm,y_mm");
+  }
 }
 
 }  // namespace
@@ -155,11 +190,7 @@ LedList parse_led_table(std::string_view text) {
     }
   if (!header) throw Error("no line names the columns; add a header such as x_mm,y_mm or na_x,na_y");
   if (list.leds.empty()) throw Error("it has a header but no LEDs; list one on each line");
-  const auto is_near_axis = [](const Led& led) { return length(led.position_m) < 1e-3; };
-  if (header->has_positions() && header->columns.at(Field::x).unit.empty() &&
-      std::ranges::all_of(list.leds, is_near_axis)) {
-    throw Error("x and y are too small for millimetres; name the columns x_m,y_m or na_x,na_y");
-  }
+  if (header->has_positions() && header->columns.at(Field::x).unit.empty()) require_millimetres(list.leds);
   if (!frames.empty()) assign_frames(list, frames);
   return list;
 }

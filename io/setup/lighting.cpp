@@ -7,6 +7,7 @@
 #include "io/limits.hpp"
 #include "io/pixels/raw_file.hpp"
 #include "io/setup/board.hpp"
+#include "io/setup/quantity.hpp"
 #include "io/setup/statements.hpp"
 
 namespace fpmkit {
@@ -41,8 +42,15 @@ LedList stated_led_list(const Setup& setup) {
   LedList list;
   if (const auto board = stated(setup, "board")) {
     const double pitch_m = parse_pitch_m(stated(setup, "pitch").value_or("4mm"));
-    const LightingOrder order = parse_order(stated(setup, "order").value_or("auto")).value_or(LightingOrder{});
-    for (const Point place : board_places(parse_board(*board), order)) list.leds.push_back({pitch_m * place});
+    const std::string_view text = stated(setup, "order").value_or("auto");
+    const Board shape = parse_board(*board);
+    if (shape.shape != Board::Shape::rings && std::ranges::count(words_of(text), "rings") > 0) {
+      throw Error(
+          "the order \"rings\" is for a board of rings; give a grid or disc \"spiral\" if it was lit square by square, "
+          "or else list its LEDs with --leds");
+    }
+    for (const Point place : board_places(shape, parse_order(text).value_or(LightingOrder{})))
+      list.leds.push_back({pitch_m * place});
   }
   return list;
 }
@@ -55,6 +63,13 @@ std::vector<Led> placed_leds(const LedList& list, const Setup& setup) {
   const std::optional<std::string_view> height = stated(setup, "height"), slide = stated(setup, "slide");
   const bool is_level = std::ranges::all_of(leds, [&](const Led& led) { return led.height_m == apex_m; });
   const double height_m = height ? parse_height_m(*height) : is_level && apex_m == 0 ? nominal_height_m : apex_m;
+  const Led& central = *std::ranges::min_element(leds, {}, [](const Led& led) { return length(led.position_m); });
+  if (height && apex_m - central.height_m > 1e-3 &&
+      central.height_m == std::ranges::min(leds, {}, &Led::height_m).height_m) {
+    throw Error(
+        "the LEDs' z is least at the centre; give it as the distance to the specimen, which on a dome is greatest "
+        "there");
+  }
   const Slide glass = slide ? parse_slide(*slide) : Slide{};
   for (Led& led : leds) {
     if (is_level || height) led.height_m = is_level ? height_m : height_m + (led.height_m - apex_m);

@@ -43,13 +43,16 @@ std::optional<double> size_of(std::string_view unit, std::span<const Unit> units
 }  // namespace
 
 std::string plain_text(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, char>, 7> spellings{{{"\u00b5", 'u'},
-                                                                        {"\u03bc", 'u'},
-                                                                        {"\u2212", '-'},
-                                                                        {"\u2013", '-'},
-                                                                        {"\u00d7", 'x'},
-                                                                        {"\u00a0", ' '},
-                                                                        {"\u202f", ' '}}};
+  constexpr std::array<std::pair<std::string_view, char>, 8> spellings{
+      {{"\u00b5", 'u'},
+       {"\u03bc", 'u'},
+       {"\xb5", 'u'},  // as Excel saves it; left out, it would make metres of micrometres
+
+       {"\u2212", '-'},
+       {"\u2013", '-'},
+       {"\u00d7", 'x'},
+       {"\u00a0", ' '},
+       {"\u202f", ' '}}};
   std::string plain;
   while (!text.empty()) {
     const auto typed = std::ranges::find_if(spellings, [&](const auto& each) { return text.starts_with(each.first); });

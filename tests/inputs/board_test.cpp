@@ -66,6 +66,8 @@ TEST(Board, RefusesNonsenseAndWhatIsBeyondTheLimit) {
        {"zigzag", "rows columns", "spiral up down", "spiral snake", "rows up", "rows from top bottom", "7"}) {
     EXPECT_THAT(error_of([&] { scope({{"order", text}}); }), says("order cannot be")) << text;
   }
+  EXPECT_THAT(error_of([] { leds_in_lighting_order(scope({{"order", "rings"}}), 6); }),
+              says("board of rings", "--leds"));
 }
 
 TEST(Board, ASlideBendsRaysBySnellsLaw) {
