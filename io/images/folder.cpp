@@ -23,7 +23,8 @@ bool has_extension(const fs::path& file, std::initializer_list<std::string_view>
 }
 
 bool is_micro_manager_stack(const fs::path& file) {
-  return file.filename().string().find("_MMStack") != std::string::npos;
+  const std::string name = file.filename();
+  return name.find("_MMStack") != name.npos || name.find("_NDTiffStack") != name.npos;
 }
 
 /// "dark_2.tif" and "DarkFrame.tif" are named "dark", but "dark field 2.tif" is not.
@@ -103,7 +104,7 @@ FolderContents survey_folder(const fs::path& folder) try {
 Files with_continuations(const fs::path& file) {
   Files files{file};
   const std::string name = file.string();
-  const std::size_t end = name.rfind(".ome.");
+  const std::size_t end = name.rfind(file.stem().extension() == ".ome" ? ".ome." : ".");
   if (!is_micro_manager_stack(file) || end == std::string::npos) return files;
   for (std::error_code ignored;;) {
     const fs::path next = fmt::format("{}_{}{}", name.substr(0, end), files.size(), name.substr(end));

@@ -40,8 +40,9 @@ struct Frame {
 std::string kind_of(const Page& page) {
   const PixelFormat format = page.planes[0].format;
   constexpr std::array kinds{"", " signed", " float"};
-  return fmt::format("{} x {} pixels of {}-bit{} {}", page.extent.rows, page.extent.columns, 8 * format.bytes,
-                     kinds.at(std::size_t(format.kind)), page.planes.size() == 1 ? "grey" : "RGB");
+  return fmt::format("{} x {} pixels of {}-bit{} {}", page.extent.rows, page.extent.columns,
+                     page.packed_bits > 0 ? page.packed_bits : 8 * format.bytes, kinds.at(std::size_t(format.kind)),
+                     page.planes.size() == 1 ? "grey" : "RGB");
 }
 
 class ImageSeries final : public Frames {
@@ -54,6 +55,7 @@ class ImageSeries final : public Frames {
     naming_file(files_[0],
                 [&] { check_stack_size("the series", frames_.size(), first.extent.rows, first.extent.columns); });
     info_ = {int(frames_.size()), first.extent, int(first.planes.size()), format.pixel_type(), format.largest_value()};
+    if (first.packed_bits > 0) info_.saturation = float((1 << first.packed_bits) - 1);
     // Every pass reads all frames in turn, so a cache that evicts would never hit. The first that fit are kept.
     for (std::size_t i = 0; i < frames_.size(); ++i) {
       const Page& page = frames_[i].page;

@@ -62,13 +62,17 @@ struct Field {
   double span() const { return *values.rbegin() - *values.begin(); }
 };
 
-/// Those that vary; none unless the names share a pattern. A dash that only some names have becomes a minus.
+/// Those that vary; none unless the names hold as many numbers. A dash that only some names of one pattern have
+/// becomes a minus.
 std::vector<Field> varying_fields(std::vector<Name>& names) {
   std::vector<Field> fields;
-  if (names.empty() || !std::ranges::all_of(names, [&](const Name& name) { return name.texts == names[0].texts; }))
-    return {};
+  const auto has_as_many = [&](const Name& name) { return name.numbers.size() == names[0].numbers.size(); };
+  if (names.empty() || !std::ranges::all_of(names, has_as_many)) return {};
+  const bool is_one_pattern =
+      std::ranges::all_of(names, [&](const Name& name) { return name.texts == names[0].texts; });
   for (std::size_t i = 0; i < names[0].numbers.size(); ++i) {
-    const bool is_signed = !std::ranges::all_of(names, [&](const Name& name) { return name.numbers[i].follows_dash; });
+    const bool is_signed =
+        is_one_pattern && !std::ranges::all_of(names, [&](const Name& name) { return name.numbers[i].follows_dash; });
     Field field{i};
     for (Name& name : names) {
       Number& number = name.numbers[i];

@@ -9,8 +9,8 @@ namespace fpmkit {
 /// A file's name with # for each number, in lower case and without extensions. The files of a series share it.
 std::string name_pattern(const std::filesystem::path& file);
 
-/// Sorts files as people count. Where all share a pattern and one of its numbers tells them apart, that one decides, so
-/// that an exposure time in the name does no harm.
+/// Sorts files as people count. Where one of the numbers in their names counts them, that one decides, so that an
+/// exposure time or a word such as "bright" does no harm.
 void sort_naturally(std::vector<std::filesystem::path>& files);
 
 /// The first few names that a sorted series skips. If it skips none, those that would come before and after it.

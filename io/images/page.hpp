@@ -23,6 +23,7 @@ struct Page {
   std::size_t decoded_bytes = 0;
   std::shared_ptr<const std::byte[]> decoded;  ///< if it was decoded ahead
   int rows_per_block = 1;
+  int packed_bits = 0;                 ///< of values that `decode` widens to 16 bits
   std::uint64_t directory_offset = 0;  ///< in a TIFF
   double exposure_s = 0;               ///< 0 if it was not recorded
 };

@@ -30,7 +30,13 @@ double micro_manager_exposure_s(const TiffFile& tiff) {
   return json ? 1e-3 * number_after({json, count}, "\"Exposure-ms\"") : 0;
 }
 
+int packed_bits_of(const TiffFile& tiff) {
+  const int bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
+  return bits > 8 && bits < 16 && tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_UINT ? bits : 0;
+}
+
 PixelFormat format_of(const TiffFile& tiff) {
+  if (packed_bits_of(tiff) > 0) return {};
   const unsigned bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE),
                  kind = tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
   const bool is_wide = bits == 32 || bits == 64;
@@ -45,7 +51,22 @@ PixelFormat format_of(const TiffFile& tiff) {
                   bits, kind));
 }
 
-/// A palette is taken as a look-up table for display, as ImageJ writes it.
+/// Microscopy's programs store counts, and a palette only to display them. In others, the values are mere indices.
+void require_counts(const TiffFile& tiff, std::string_view description) {
+  const std::uint16_t *red = nullptr, *green = nullptr, *blue = nullptr;
+  if (description.starts_with("ImageJ=") || description.find("<OME") != description.npos ||
+      tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_PALETTE ||
+      tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE) != 8 ||
+      !TIFFGetField(tiff, TIFFTAG_COLORMAP, &red, &green, &blue)) {
+    return;
+  }
+  for (int index = 0; index < 256; ++index) {
+    const int level = std::max({red[index], green[index], blue[index]});
+    if (level != index && level >> 8 != index)
+      throw Error("its pixels are indices into a palette; save it as grey or RGB");
+  }
+}
+
 int samples_of(const TiffFile& tiff) {
   const int samples = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
   const auto meaning = tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
@@ -86,6 +107,7 @@ Page describe_page(const TiffFile& tiff, std::uint64_t file_bytes) {
   const int samples = samples_of(tiff);
   Page page{.extent = {int(rows), int(columns)},
             .planes = interleaved_planes(int(columns), format, samples),
+            .packed_bits = packed_bits_of(tiff),
             .directory_offset = TIFFCurrentDirOffset(tiff),
             .exposure_s = micro_manager_exposure_s(tiff)};
   page.decoded_bytes = page.extent.area() * samples * format.bytes;
@@ -94,7 +116,7 @@ Page describe_page(const TiffFile& tiff, std::uint64_t file_bytes) {
     for (RawPlane& plane : page.planes) plane = {plane.offset * page.extent.area(), int(columns), format};
   }
   const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION);
-  if (compression == COMPRESSION_NONE && locate_raw(tiff, page, file_bytes)) return page;
+  if (compression == COMPRESSION_NONE && page.packed_bits == 0 && locate_raw(tiff, page, file_bytes)) return page;
 
   if (!TIFFIsCODECConfigured(compression)) {
     throw Error(
@@ -129,6 +151,7 @@ void add_imagej_pages(std::vector<Page>& pages, std::uint64_t count, std::uint64
 std::vector<Page> read_tiff_pages(const std::filesystem::path& path, const RawFile& file) {
   TiffFile tiff(path);
   const std::string description = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+  require_counts(tiff, description);
   std::vector<Page> pages;
   for (std::uint64_t seen = 1;; ++seen) {
     if ((tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) {

@@ -86,6 +86,7 @@ TEST(NumberedNames, AreSortedAsTheyWereTaken) {
                                           {"img-1.png", "img-2.png", "img-10.png"},
                                           {"x-1_y-1.bmp", "x-1_y0.bmp", "x0_y-1.bmp", "x0_y0.bmp"},
                                           {"12-59-58.900.tif", "12-59-59.100.tif", "13-00-00.050.tif"},
+                                          {"df-1.tif", "bf_2.tif", "df-3.tif"},
                                           {"bf 9.tif", "BF 10.tif", "df 1.tif"},
                                           {"a_MMStack.ome.tif", "a_MMStack_1.ome.tif", "a_MMStack_2.ome.tif"}}) {
     std::vector<fs::path> files(taken.rbegin(), taken.rend());
@@ -141,6 +142,15 @@ TEST_F(Images, MicroManagersPartsAreJoinedAndItsBracketsSeen) {
     EXPECT_DOUBLE_EQ(capture.channels[0]->info().camera->exposures_s.at(11), 0.0205);
     EXPECT_THAT(microscope_of(capture).leds.at(3).position_m, is_near(-2e-3, 0));
   }
+}
+
+TEST_F(Images, PycroManagersPartsAreJoined) {
+  for (int part = 0; part < 3; ++part) {
+    stack_of(std::span(pictures).subspan(4UL * part, 4),
+             part ? fmt::format("a_NDTiffStack_{}.tif", part) : "a_NDTiffStack.tif");
+  }
+  for (const fs::path& path : {folder / "a_NDTiffStack.tif", folder.path()})
+    expect_pictures(*open_frames(path), pictures);
 }
 
 TEST_F(Images, ImageJsPagesBeyondTheFirstAreFoundOrMissed) {
