@@ -8,6 +8,7 @@
 #include "io/images/image_series.hpp"
 #include "io/naming_file.hpp"
 #include "io/pixels/raw_file.hpp"
+#include "io/result_reader.hpp"
 #include "reconstruction/cpu/cpu_backend.hpp"
 
 namespace fpmkit {
@@ -32,6 +33,8 @@ Recording open_image_folder(const fs::path& path, const FolderContents& contents
 }
 
 std::vector<Recording> open_array_file(const fs::path& path, const ReadRequest& request) {
+  if (is_result_file(path))
+    throw Error("it is a result; give the stack that it was made from, or convert it with `fpmkit export`");
   const bool is_matlab = RawFile(path).head(6) == "MATLAB";
   std::vector<Recording> recordings =
       is_matlab ? std::vector{read_matlab_recording(path, request)} : hdf5::read_recordings(path, request);

@@ -22,8 +22,7 @@ struct Recording {
 
   std::optional<double> wavelength_m, camera_pixel_m, magnification, numerical_aperture, height_m;
   LedList leds;
-  Point board_shift_m;  ///< of a board that the setup describes; it is shifted, then turned
-  double board_rotation_rad = 0;
+  Placement placement;
   FieldNames names;  ///< what the format calls the values that it can hold
 
   double exponent = 1;  ///< the intensity is the stored value to this power

@@ -36,6 +36,14 @@ void write_leds(hdf5::Writer& file, const std::string& group, const Microscope& 
   if (is_multiplexed) file.add_array(group + exchange::led_frames, frames, {frames.size()});
 }
 
+void write_placement(hdf5::Writer& file, const std::string& group, const Placement& placement) {
+  const auto [shift_m, rotation_rad, includes_slide] = placement;
+  if (shift_m != Point{})
+    file.add_array(group + exchange::board_shift, std::vector{shift_m.row, shift_m.column}, {2}, "m");
+  if (rotation_rad != 0) file.add_scalar(group + exchange::board_rotation, rotation_rad, "rad");
+  if (includes_slide) file.add_scalar(group + exchange::includes_slide, 1);
+}
+
 void write_optics(hdf5::Writer& file, const std::string& group, const Optics& optics) {
   file.add_scalar(group + exchange::wavelength, optics.wavelength_m, "m");
   file.add_scalar(group + exchange::camera_pixel, optics.camera_pixel_m, "m");
@@ -77,13 +85,16 @@ struct StackWriter::State {
     std::size_t frame_pixels, frame_count, frames_written = 0;
   };
 
-  State(OutputFile output, std::span<const StackInfo> stacks) : file(std::move(output)) {
+  State(OutputFile output, std::span<const StackInfo> stacks, std::span<const Placement> placements)
+      : file(std::move(output)) {
     if (stacks.size() != 1 && stacks.size() != 3) throw std::logic_error("a stack has one channel or three");
     for (std::size_t i = 0; i < stacks.size(); ++i) {
       const bool at_root = i == stacks.size() / 2;
       const std::string name = i == 0 ? exchange::red : exchange::blue;
       if (!at_root) file.add_group(name);
-      add_channel(at_root ? "" : name + "/", stacks[i]);
+      const std::string group = at_root ? "" : name + "/";
+      add_channel(group, stacks[i]);
+      if (i < placements.size()) write_placement(file, group, placements[i]);
     }
   }
 
@@ -123,8 +134,8 @@ struct StackWriter::State {
   bool has_truth = false;
 };
 
-StackWriter::StackWriter(OutputFile output, std::span<const StackInfo> channels)
-    : state_(std::make_unique<State>(std::move(output), channels)) {}
+StackWriter::StackWriter(OutputFile output, std::span<const StackInfo> channels, std::span<const Placement> placements)
+    : state_(std::make_unique<State>(std::move(output), channels, placements)) {}
 
 StackWriter::StackWriter(OutputFile output, const Microscope& microscope, std::optional<std::uint16_t> saturation)
     : StackWriter(std::move(output), std::vector{camera_stack(microscope, saturation)}) {}

@@ -66,7 +66,7 @@ DenoisingSummary denoise_file(const DenoisingJob& job, const Progress& progress)
     channels[i] = stacks[i]->info();
     add_to_summary(stacks[i]->recipe(), summary);
   }
-  StackWriter writer(std::move(output), channels);
+  StackWriter writer(std::move(output), channels, capture.placements);
   for (std::size_t i = 0; i < count; ++i) {
     write_frames(*stacks[i], *backend, writer, progress.part(double(i) / double(count), double(i + 1) / double(count)));
   }

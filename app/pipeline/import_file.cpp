@@ -40,7 +40,7 @@ Capture import_file(const ImportJob& job, const Progress& progress) {
   const std::size_t count = capture.channels.size();
   std::vector<StackInfo> stacks(count);
   for (std::size_t i = 0; i < count; ++i) stacks[i] = capture.channels[i]->info();
-  StackWriter writer(OutputFile(job.output, {job.force, capture.files}), stacks);
+  StackWriter writer(OutputFile(job.output, {job.force, capture.files}), stacks, capture.placements);
   for (std::size_t i = 0; i < count; ++i) {
     const auto copy = stacks[i].pixel_type == PixelType::uint16 ? copy_frames<std::uint16_t> : copy_frames<float>;
     copy(*capture.channels[i], writer, progress.part(double(i) / double(count), double(i + 1) / double(count)));

@@ -48,8 +48,12 @@ std::vector<std::string> drop_what_is_applied(Setup& of_profile, const Recording
         key == std::string_view("dark") ? bool(stack.dark) : key == std::string_view("flat") && stack.flat;
     if ((was_converted || has_own) && of_profile.erase(key) > 0) dropped.emplace_back(key);
   }
+  if (stack.placement.includes_slide && !stack.leds.leds.empty() && of_profile.erase("slide") > 0) {
+    dropped.emplace_back("slide");
+    if (of_profile.erase("height") > 0) dropped.emplace_back("height");
+  }
   if (dropped.empty()) return {};
-  return {fmt::format("this stack holds finished intensities, so the profile's {} is not applied; a flag would be",
+  return {fmt::format("this stack holds finished values, so the profile's {} is not applied; a flag would be",
                       fmt::join(dropped, " and "))};
 }
 
@@ -87,6 +91,7 @@ Capture open_as_recorded(const Input& input, const Options& options, const Progr
 
   std::vector<std::string> notes = drop_what_is_applied(profile.setup, recordings[0]);
   request.setup = overlaid(profile.setup, given);
+  if (!notes.empty()) recordings = open_all(input, request);  // what was stated was not read
   Channels channels = make_channels(std::move(recordings), request, progress);
   notes.insert(notes.end(), channels.notes.begin(), channels.notes.end());
   if (std::error_code ignored; input.profile && is_regular_file(*input.profile, ignored))
@@ -96,7 +101,8 @@ Capture open_as_recorded(const Input& input, const Options& options, const Progr
           .profile = std::move(profile.calibration),
           .files = std::move(channels.files),
           .notes = std::move(notes),
-          .setup = std::move(channels.setup)};
+          .setup = std::move(channels.setup),
+          .placements = std::move(channels.placements)};
 }
 
 Capture open_input(const Input& input, const Options& options, const Progress& progress) {

@@ -22,16 +22,17 @@ class ArrayFile {
   virtual const std::vector<ArrayEntry>& arrays() const = 0;
   /// The caller has checked that they are few.
   virtual std::vector<double> values(const ArrayEntry& array) const = 0;
-  /// Of an array with three axes that is within the limits.
+  /// Of an array that fits a StackLayout and is within the limits.
   virtual std::shared_ptr<const Frames> frames(const ArrayEntry& array) const = 0;
-  /// Throws the reason if the file has something of this name that is not among its arrays.
+  /// Throws the reason if the file has something of this name that is not among its arrays. With no name, that
+  /// is any array that cannot be read.
   virtual void explain_absence(std::string_view /*name*/) const {}
 
   /// Null if there is none. A dot may stand for a /, and another letter case will do.
   const ArrayEntry* find(std::string_view name) const;
 };
 
-/// The array that the setup names, else the first of the usual names that is there, else the only one with three axes.
+/// The array that the setup names, else the first of the usual names that is there, else the only one that could be.
 const ArrayEntry& choose_frames(const ArrayFile& file, const Setup& setup,
                                 std::span<const std::string_view> usual_names);
 

@@ -5,6 +5,7 @@
 #include "io/arrays/mat_index.hpp"
 #include "io/naming_file.hpp"
 #include "io/pixels/derived_frames.hpp"
+#include "io/pixels/stack_layout.hpp"
 
 namespace fpmkit {
 namespace {
@@ -16,22 +17,18 @@ class MatFrames final : public Frames {
       : name_(path),
         file_(path),
         values_(values),
-        info_{int(array.shape[0]),
-              {int(array.shape[1]), int(array.shape[2])},
-              1,
-              values.format.pixel_type(),
-              values.largest_value} {}
+        layout_(array.shape),
+        info_(layout_.info(values.format.pixel_type(), values.largest_value)) {}
 
   const FramesInfo& info() const override { return info_; }
 
-  void read(int frame, int /*plane*/, Region region, std::span<std::byte> pixels) const override {
-    RawPlane plane{values_.position + frame * info_.extent.area() * values_.format.bytes, info_.extent.columns,
-                   values_.format};
+  void read(int frame, int plane, Region region, std::span<std::byte> pixels) const override {
+    RawPlane stored = layout_.plane(values_.position, values_.format, frame, plane);
     const Rows<std::byte> rows{pixels.data(), region.columns * pixel_bytes(info_.pixel_type)};
     naming_file(name_, [&] {
-      if (values_.variable.is_compressed) return read_plane(inflated(), plane, region, rows);
-      plane.offset += values_.variable.offset;
-      file_.read(plane, region, rows);
+      if (values_.variable.is_compressed) return read_plane(inflated(), stored, region, rows);
+      stored.offset += values_.variable.offset;
+      file_.read(stored, region, rows);
     });
   }
 
@@ -45,6 +42,7 @@ class MatFrames final : public Frames {
   std::string name_;
   RawFile file_;
   MatValues values_;
+  StackLayout layout_;
   FramesInfo info_;
   mutable std::mutex inflating_;
   mutable std::shared_ptr<const std::byte[]> inflated_;

@@ -45,8 +45,8 @@ LedList directions(const ArrayFile& file, std::string_view name, double sign) {
 void read_zheng(const ArrayFile& file, Recording& recording) {
   recording.names.wavelength = "wlength";
   recording.wavelength_m = scalar(file, "wlength");
-  recording.board_shift_m = {scalar(file, "yint", 1e-3).value_or(0), scalar(file, "xint", 1e-3).value_or(0)};
-  recording.board_rotation_rad = scalar(file, "theta", std::numbers::pi / 180).value_or(0);
+  recording.placement.board_shift_m = {scalar(file, "yint", 1e-3).value_or(0), scalar(file, "xint", 1e-3).value_or(0)};
+  recording.placement.board_rotation_rad = scalar(file, "theta", std::numbers::pi / 180).value_or(0);
   recording.exponent = 2;
 }
 

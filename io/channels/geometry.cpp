@@ -19,6 +19,7 @@ std::string_view source_of_leds(const Recording& recording, const Setup& setup) 
 }  // namespace
 
 void settle_exposures(Recording& recording, const Setup& setup, const LedList& list) {
+  if (recording.noise_before_cleaning) return;  // cleaning has levelled the exposures, and merged the brackets
   const std::size_t count = recording.frames->info().count;
   if (list.exposures_s.size() == count) recording.exposures_s = list.exposures_s;
   const std::optional<std::string_view> text = stated(setup, "exposures");
@@ -67,11 +68,10 @@ Microscope settle_microscope(const Recording& recording, const Setup& setup, Led
   const bool lists_heights = std::ranges::any_of(list.leds, [](const Led& led) { return led.height_m != 0; });
   if (lists_heights || !recording.height_m) names.led_height = stated(setup, "height") ? "height" : names.led_positions;
   const bool is_file_height_zero = !lists_heights && !stated(setup, "height") && recording.height_m == 0;
+  const Placement& own = recording.placement;
   for (Led& led : list.leds) {
     if (!lists_heights) led.height_m = recording.height_m.value_or(0);
-    if (stated(setup, "board") && (recording.board_shift_m != Point{} || recording.board_rotation_rad != 0)) {
-      led.position_m = rotated(led.position_m + recording.board_shift_m, recording.board_rotation_rad);
-    }
+    if (stated(setup, "board")) led.position_m = rotated(led.position_m + own.board_shift_m, own.board_rotation_rad);
   }
   // A height of 0 in the file is a mistake to report, and not a height to assume.
   const std::vector<Led> placed = is_file_height_zero ? list.leds : placed_leds(list, setup);

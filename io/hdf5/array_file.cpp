@@ -15,8 +15,11 @@ class Hdf5Arrays final : public ArrayFile {
       try {
         const Shape shape = file_.open_path(name).shape;
         arrays_.push_back({name, {shape.begin(), shape.end()}});
+      } catch (const NotNumbers& error) {
+        refusals_.emplace(name, error.what());
       } catch (const Error& error) {
         refusals_.emplace(name, error.what());
+        refusals_.emplace("", error.what());
       }
     }
   }
@@ -49,18 +52,18 @@ SharedFrames open_dataset_frames(const std::filesystem::path& path, Dataset data
   // HDF5 keeps the file open for as long as the dataset is.
   const auto reader = std::make_shared<const FrameReader>(FrameDataset(std::move(dataset)), RawFile(path));
   const FrameDataset& stored = reader->frames();
-  const Extent block = reader->block();
-  const FramesInfo info{stored.frame_count, stored.extent, 1, stored.pixel_type, stored.largest_value,
-                        block.rows,         block.columns};
-  return frames_read_by(info,
-                        [reader, name = path.string()](int frame, int, Region region, std::span<std::byte> pixels) {
-                          try {
-                            reader->read(frame, region, pixels);
-                          } catch (const Error& error) {
-                            throw Error(fmt::format("{}: cannot read frame {} of `{}`: {}", name, frame,
-                                                    reader->frames().dataset.name, error.what()));
-                          }
-                        });
+  FramesInfo info = stored.layout.info(stored.pixel_type, stored.largest_value);
+  info.rows_per_block = reader->block().rows;
+  info.columns_per_block = reader->block().columns;
+  return frames_read_by(
+      info, [reader, name = path.string()](int frame, int plane, Region region, std::span<std::byte> pixels) {
+        try {
+          reader->read(frame, plane, region, pixels);
+        } catch (const Error& error) {
+          throw Error(fmt::format("{}: cannot read frame {} of `{}`: {}", name, frame, reader->frames().dataset.name,
+                                  error.what()));
+        }
+      });
 }
 
 }  // namespace fpmkit::hdf5

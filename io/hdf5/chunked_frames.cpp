@@ -82,7 +82,7 @@ void ChunkedFrames::read_part(ChunkIndex chunk, int frame, Region part, Rows<std
   const Bytes& decoded = shared ? *shared : load(chunk, buffer);
   if (decoded.empty()) {
     // HDF5 gives the fill value of a chunk that was never written, and the error of one that is lost.
-    frames_.read_through_library(frame, part, pixels);
+    frames_.read_through_library(frame, 0, part, pixels);
     return;
   }
   const Rows<const std::byte> plane{decoded.data() + plane_offset, size.columns * format_.bytes};

@@ -7,7 +7,7 @@
 
 namespace fpmkit::hdf5 {
 
-/// Reads frames from chunks whose filters `decode` knows, decoding on the caller's thread. Thread-safe.
+/// Reads frames from chunks of three axes, whose filters `decode` knows, decoding on the caller's thread. Thread-safe.
 class ChunkedFrames {
  public:
   ChunkedFrames(const FrameDataset& frames, const ChunkLayout& layout, PixelFormat format, const RawFile& file);

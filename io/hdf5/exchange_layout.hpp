@@ -19,6 +19,9 @@ inline constexpr const char* noise_before_cleaning = "noise_before_cleaning";
 inline constexpr const char* all_leds = "led_positions";
 inline constexpr const char* led_frames = "led_frames";
 inline constexpr const char* pixel_mask = "pixel_mask";
+inline constexpr const char* board_shift = "board_shift";
+inline constexpr const char* board_rotation = "board_rotation";
+inline constexpr const char* includes_slide = "includes_slide";
 /// Groups that are stacks of their own. The root is then green.
 inline constexpr const char* red = "red";
 inline constexpr const char* blue = "blue";

@@ -28,6 +28,7 @@ SharedFrames open_layout_frames(const std::filesystem::path& path, const Reader&
   }
   recording.frames_name = frames.name;
   recording.is_exchange_stack = true;
+  recording.placement = read_placement(file);
   return open_dataset_frames(path, std::move(frames));
 }
 
@@ -51,7 +52,11 @@ void read_geometry(const Reader& file, const Setup& setup, Recording& recording)
                      .led_height = exchange::led_height,
                      .numerical_aperture = exchange::numerical_aperture};
   // A colour's own wavelength tells which of three stated ones is meant.
-  if (file.has(exchange::wavelength)) recording.wavelength_m = file.open(exchange::wavelength).scalar();
+  try {
+    if (file.has(exchange::wavelength)) recording.wavelength_m = file.open(exchange::wavelength).scalar();
+  } catch (const Error&) {
+    if (!stated(setup, "wavelength")) throw;
+  }
   recording.camera_pixel_m = scalar("pixel", exchange::camera_pixel);
   recording.magnification = scalar("magnification", exchange::magnification);
   recording.numerical_aperture = scalar(aperture_key, exchange::numerical_aperture);
@@ -103,7 +108,9 @@ Recording read_recording(const std::filesystem::path& path, const Reader& file, 
   }
   const SharedFrames stored =
       is_layout ? open_layout_frames(path, file, recording) : open_other_frames(path, request, recording);
-  const FrameOrientation orientation = read_orientation(file);
+  // Other programs have an `orientation` of their own.
+  const FrameOrientation orientation =
+      is_layout || file.has(exchange::led_positions) ? read_orientation(file) : FrameOrientation{};
   recording.frames = clipping_at(oriented(stored, orientation), read_saturation(file, stored->info().saturation));
   read_camera_record(file, stored->info(), orientation, recording);
   recording.noise_before_cleaning = read_noise_before_cleaning(file);

@@ -31,10 +31,11 @@ std::optional<PixelFormat> standard_format(hid_t type) {
   return std::nullopt;
 }
 
-ChunkLayout chunk_layout(hid_t creation) {
-  std::array<hsize_t, 3> chunk{};
+ChunkLayout chunk_layout(hid_t creation, const StackLayout& layout) {
+  std::array<hsize_t, 4> stored{};
   unsigned options = 0;
-  check(H5Pget_chunk(creation, chunk.size(), chunk.data()), damaged);
+  check(H5Pget_chunk(creation, stored.size(), stored.data()), damaged);
+  const StackLayout::Lengths chunk = layout.planes_last({stored[0], stored[1], stored[2], stored[3]});
   check(H5Pget_chunk_opts(creation, &options), damaged);
   return {.frames = int(chunk[0]),
           .extent = {int(chunk[1]), int(chunk[2])},
@@ -46,8 +47,9 @@ ChunkLayout chunk_layout(hid_t creation) {
 
 FrameDataset::FrameDataset(Dataset stored)
     : dataset(std::move(stored)),
-      frame_count(int(dataset.shape[0])),
-      extent{int(dataset.shape[1]), int(dataset.shape[2])} {
+      layout({dataset.shape.begin(), dataset.shape.end()}),
+      frame_count(int(layout.lengths()[0])),
+      extent{int(layout.lengths()[1]), int(layout.lengths()[2])} {
   const Lock lock;
   const Handle type(H5Dget_type(dataset.handle), damaged);
   format = standard_format(type);
@@ -59,26 +61,30 @@ FrameDataset::FrameDataset(Dataset stored)
   }
 
   const Handle creation(H5Dget_create_plist(dataset.handle), damaged);
-  const H5D_layout_t layout = H5Pget_layout(creation);
-  if (layout == H5D_CHUNKED) chunks = chunk_layout(creation);
+  const H5D_layout_t storage = H5Pget_layout(creation);
+  if (storage == H5D_CHUNKED) chunks = chunk_layout(creation, layout);
   // A dataset that was never written has no storage, and its offset means nothing.
-  if (layout == H5D_CONTIGUOUS && H5Dget_storage_size(dataset.handle) > 0) {
+  if (storage == H5D_CONTIGUOUS && H5Dget_storage_size(dataset.handle) > 0) {
     contiguous_offset = H5Dget_offset(dataset.handle);
   }
 }
 
-void FrameDataset::read_through_library(int frame, Region region, Rows<std::byte> pixels) const {
+void FrameDataset::read_through_library(int frame, int plane, Region region, Rows<std::byte> pixels) const {
   // HDF5 leaves the buffer as it is where nothing was written and the file asks for no fill value.
   const std::size_t bytes = pixel_bytes(pixel_type);
   for (int row = 0; row < region.rows; ++row) std::fill_n(pixels[row], region.columns * bytes, std::byte{});
 
-  using Triple = std::array<hsize_t, 3>;
-  const Triple start{hsize_t(frame), hsize_t(region.row), hsize_t(region.column)}, origin{};
-  const Triple count{1, hsize_t(region.rows), hsize_t(region.columns)};
-  const Triple padded{1, hsize_t(region.rows), pixels.pitch_bytes / bytes};
+  const auto as_stored = [&](hsize_t frames, hsize_t rows, hsize_t columns, hsize_t planes) {
+    const StackLayout::Lengths values = layout.as_stored({frames, rows, columns, planes});
+    return Shape(values.begin(), values.begin() + std::ssize(dataset.shape));
+  };
+  const Shape start = as_stored(frame, region.row, region.column, plane), origin(start.size());
+  const Shape count = as_stored(1, region.rows, region.columns, 1);
+  const Shape padded = as_stored(1, region.rows, pixels.pitch_bytes / bytes, 1);
 
   const Lock lock;
-  const Handle file_space(H5Dget_space(dataset.handle)), memory_space(H5Screate_simple(3, padded.data(), nullptr));
+  const Handle file_space(H5Dget_space(dataset.handle)),
+      memory_space(H5Screate_simple(int(padded.size()), padded.data(), nullptr));
   check(H5Sselect_hyperslab(file_space, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
   check(H5Sselect_hyperslab(memory_space, H5S_SELECT_SET, origin.data(), nullptr, count.data(), nullptr));
   const hid_t memory_type = pixel_type == PixelType::uint16 ? H5T_NATIVE_UINT16 : H5T_NATIVE_FLOAT;

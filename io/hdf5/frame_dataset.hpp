@@ -6,6 +6,7 @@
 #include "io/hdf5/chunk_filters.hpp"
 #include "io/hdf5/reader.hpp"
 #include "io/pixels/pixel_format.hpp"
+#include "io/pixels/stack_layout.hpp"
 
 namespace fpmkit::hdf5 {
 
@@ -16,15 +17,16 @@ struct ChunkLayout {
   bool edges_unfiltered = false;  ///< chunks that overhang the dataset bypass the filters
 };
 
-/// A dataset of frames x rows x columns, and how it is stored.
+/// A dataset of frames, and how it is stored.
 struct FrameDataset {
-  /// The dataset's shape is within the limits.
+  /// The dataset's shape fits a StackLayout, and is within the limits.
   explicit FrameDataset(Dataset stored);
 
   /// Reads any type and layout, but through HDF5 and so on one thread at a time.
-  void read_through_library(int frame, Region region, Rows<std::byte> pixels) const;
+  void read_through_library(int frame, int plane, Region region, Rows<std::byte> pixels) const;
 
   Dataset dataset;
+  StackLayout layout;
   int frame_count;
   Extent extent;
   PixelType pixel_type = PixelType::float32;

@@ -16,7 +16,7 @@ class FrameReader {
   const FrameDataset& frames() const { return frames_; }
   /// Reading less than this costs as much as reading this.
   Extent block() const;
-  void read(int frame, Region region, std::span<std::byte> pixels) const;
+  void read(int frame, int plane, Region region, std::span<std::byte> pixels) const;
 
  private:
   FrameDataset frames_;

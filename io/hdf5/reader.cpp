@@ -27,7 +27,7 @@ Handle open_file(const std::filesystem::path& path) {
   const auto says = [&](std::string_view words) { return cause.find(words) != std::string::npos; };
   if (says("signature not found"))
     throw Error("it is not an HDF5 file, nor MAT, TIFF, PNG or BMP; save the frames in one of these");
-  if (says("truncated")) throw Error("the file is truncated; copy or save it again");
+  if (says("truncated")) throw Error(truncated_file);
   if (says("temporarily unavailable") || says("already open for write")) {
     throw Error("another program has it open for writing, or did not close it; close it there first");
   }
@@ -71,13 +71,12 @@ std::string only_match(const std::vector<std::string>& names, std::string_view w
 
 void require_real_numbers(std::string_view name, hid_t type) {
   const H5T_class_t kind = H5Tget_class(type);
-  // HDF5 trusts a damaged width, and crashes when it converts such a number.
-  constexpr std::size_t widest_number_bytes = 16;
+
   if ((kind == H5T_INTEGER || kind == H5T_FLOAT) && H5Tget_size(type) <= widest_number_bytes) return;
   const std::string_view held = kind == H5T_STRING     ? "text"
                                 : kind == H5T_COMPOUND ? "complex or compound values"
                                                        : "values that are not plain numbers";
-  throw Error(fmt::format("`{}` holds {}; store real numbers of an integer or float type", name, held));
+  throw NotNumbers(fmt::format("`{}` holds {}; store real numbers of an integer or float type", name, held));
 }
 
 Shape shape_of(hid_t space) {

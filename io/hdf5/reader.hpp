@@ -6,11 +6,21 @@
 #include <vector>
 
 #include "io/hdf5/library.hpp"
+#include "io/pixels/raw_file.hpp"
+#include "reconstruction/core/error.hpp"
 
 namespace fpmkit::hdf5 {
 
 /// The context of a failure that only a damaged file explains.
-inline constexpr std::string_view damaged = "the file is damaged; copy or save it again";
+inline constexpr std::string_view damaged = damaged_file;
+
+/// HDF5 trusts a damaged width, and crashes when it converts such a number.
+inline constexpr std::size_t widest_number_bytes = 16;
+
+/// A dataset holds text or the like.
+struct NotNumbers : Error {
+  using Error::Error;
+};
 
 /// An open dataset of real numbers, all stored in its own file.
 struct Dataset {

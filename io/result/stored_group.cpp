@@ -9,6 +9,7 @@
 
 #include "io/hdf5/local_dataset.hpp"
 #include "io/hdf5/writer.hpp"
+#include "io/limits.hpp"
 #include "reconstruction/core/error.hpp"
 
 namespace fpmkit {
@@ -17,12 +18,9 @@ namespace {
 using hdf5::check;
 using hdf5::damaged;
 using hdf5::Handle;
+using hdf5::widest_number_bytes;
 
-/// Deflate's limit, so a result that was compressed afterwards still opens.
-constexpr double most_compression = 1032;
 constexpr double max_report_array_bytes = 0x1p32;
-/// HDF5 trusts a damaged width, and crashes when it converts such a number.
-constexpr std::size_t widest_number_bytes = 16;
 
 double element_count(const hdf5::Shape& shape) {
   return std::accumulate(shape.begin(), shape.end(), 1.0, [](double count, hsize_t n) { return count * double(n); });
@@ -67,7 +65,7 @@ hdf5::Dataset StoredGroup::dataset(const std::string& name) const {
   stored.shape.resize(check(H5Sget_simple_extent_ndims(space), damaged));
   check(H5Sget_simple_extent_dims(space, stored.shape.data(), nullptr), damaged);
   if (H5Tget_size(type) > widest_number_bytes ||
-      element_count(stored.shape) * double(H5Tget_size(type)) > most_compression * file_bytes_) {
+      element_count(stored.shape) * double(H5Tget_size(type)) > max_deflate_ratio * file_bytes_) {
     throw Error(fmt::format("`{}` of shape {} is more than the file can hold, so {}", stored.name,
                             hdf5::describe(stored.shape), damaged));
   }

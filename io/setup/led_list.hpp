@@ -15,6 +15,14 @@ struct LedList {
   std::vector<double> exposures_s;  ///< of each frame; may be empty
 };
 
+/// What has gone into a stack's LED positions beyond a centred board or a list. A stack that is made from it keeps
+/// this, so that one profile gives both the same positions.
+struct Placement {
+  Point board_shift_m;  ///< a stated board is shifted, then turned
+  double board_rotation_rad = 0;
+  bool includes_slide = false;
+};
+
 /// The stored frame of each LED. LEDs of one group share theirs.
 std::vector<int> frames_of(std::span<const Led> leds);
 /// The first LED of each stored frame.

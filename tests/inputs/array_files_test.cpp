@@ -70,6 +70,29 @@ TEST_P(MatFile, ListsTheCandidatesAndTakesOneByName) {
   expect_pictures(*open_frames(path, {input.setup}), pictures);
 }
 
+TEST_P(MatFile, HoldsColoursAlongAnyAxis) {
+  for (const int samples : {3, 1}) {
+    const std::vector<Picture> frames = random_pictures(6, {7, 10}, samples);
+    const std::map<char, std::size_t> lengths{{'f', 6}, {'r', 7}, {'c', 10}, {'s', samples}};
+    const std::map<char, std::size_t> steps{{'f', 0}, {'r', 10 * samples}, {'c', samples}, {'s', 1}};
+    for (const std::string axes : {"rcsf", "rcfs", "frcs", "srcf", "fsrc"}) {
+      MatArray array{"frames", std::vector<double>(420UL * samples), {}};
+      for (const char axis : axes) array.shape.push_back(lengths.at(axis));
+      for (std::size_t i = 0; i < array.values.size(); ++i) {
+        std::size_t rest = i, frame = 0, place = 0;
+        for (const char axis : axes) {
+          if (axis == 'f') frame = rest % lengths.at(axis);
+          place += rest % lengths.at(axis) * steps.at(axis);
+          rest /= lengths.at(axis);
+        }
+        array.values[i] = frames[frame].values[place];
+      }
+      SCOPED_TRACE(axes);
+      expect_pictures(*open_frames(path, {saved({array}, scope()).setup}), frames);
+    }
+  }
+}
+
 TEST_P(MatFile, IsRefusedWhenCutShortOrNestedTooDeep) {
   const Input input = saved({mat_frames("data", pictures)}, scope({{"board", "1x3"}}));
   resize_file(path, file_size(path) / 2);

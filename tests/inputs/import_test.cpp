@@ -103,6 +103,23 @@ TEST_F(Import, KeepsAMosaicsColoursAndAProfileIsNotAppliedTwice) {
   EXPECT_THAT(load(output, "red/pixel_mask").values, ElementsAre(0, 1, 0, 0));
 }
 
+TEST_F(Import, AProfilePutsTheLedsOfAStackAndOfItsImportInOnePlace) {
+  save_mat(folder / "a.mat", {mat_frames("imlow_HDR", random_pictures(6)), {"yint", {0.5}}, {"theta", {3}}},
+           MatStyle::plain);
+  write_file(folder / "scope.toml", setup_text(scope({{"slide", "1mm"}})));
+  expect_nothing_lost({.paths = {folder / "a.mat"}, .profile = folder / "scope.toml"});
+
+  import_file({{.paths = {stack_of(random_pictures(6))}, .setup = scope()}, folder / "dry.h5"});
+  write_file(folder / "scope.toml", setup_text({{"slide", "1mm"}, {"height", "60mm"}}));
+  expect_nothing_lost({.paths = {folder / "dry.h5"}, .profile = folder / "scope.toml"});
+}
+
+TEST_F(Import, AProfileForBracketsServesTheirDenoisedStack) {
+  write_file(folder / "scope.toml", setup_text(scope({{"exposures", "1,8"}, {"na", "0.1"}})));
+  denoise_file({{.paths = {stack_of(random_pictures(12, {32, 32}))}, .profile = folder / "scope.toml"}, output});
+  EXPECT_EQ(open_input({.paths = {output}, .profile = folder / "scope.toml"}).channels[0]->info().frame_count(), 6);
+}
+
 TEST_F(Import, CalibrationWritesAProfileThatSufficesAlone) {
   const Input input = simulated(1);
   calibrate_file({.input = input, .profile = folder / "scope.toml"});
