@@ -10,6 +10,7 @@ namespace fpmkit {
 namespace {
 
 constexpr int block_side = 64, strip_side = 2 * block_side;
+constexpr std::size_t cache_line_bytes = 64;
 
 using Shorts = std::uint16_t __attribute__((vector_size(16)));
 using Words = std::uint32_t __attribute__((vector_size(16)));
@@ -51,6 +52,9 @@ void orient_block(FrameOrientation orientation, Extent extent, Region block, con
   const bool is_whole = block.extent() == Extent{block_side, block_side};
   for (int row = 0; row < source.rows; ++row) {
     const std::byte* const line = stored + ((source.row + row) * stored_columns + source.column) * bytes;
+    // The processor does not foresee writes that jump from row to row, and would wait for each line of its cache.
+    for (std::size_t i = 0; is_whole && i <= pitch_bytes; i += cache_line_bytes)
+      __builtin_prefetch(pixels[block.row + row] + block.column * bytes + i, 1, 2);
     is_whole ? std::memcpy(&copy[row * pitch_bytes], line, pitch_bytes)
              : std::memcpy(&copy[row * pitch_bytes], line, source.columns * bytes);
   }
