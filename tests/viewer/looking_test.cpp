@@ -100,6 +100,10 @@ TEST_F(Looking, SetsContrastAndColours) {
   QTest::keyClicks(&find("colour map"), "wheel");
   EXPECT_TRUE(shading().palette->cyclic);
   EXPECT_FLOAT_EQ(shading().high - shading().low, 2 * pi);
+  EXPECT_EQ(window->commands().look.colour_map, "wheel");
+  click("Spectrum");
+  settle();
+  EXPECT_EQ(window->commands().look.colour_map, "grey") << "a PNG then shows the amplitude";
 }
 
 TEST_F(Looking, TheRulerPlotsAProfileInMicrometres) {
@@ -114,6 +118,16 @@ TEST_F(Looking, TheRulerPlotsAProfileInMicrometres) {
   EXPECT_NEAR(profile.values.back(), value(Quantity::amplitude, {60, 140}), 0.1 * (shading().high - shading().low));
 }
 
+TEST_F(Looking, AHiddenPageLetsGoOfADiscardedResult) {
+  click("Trust");
+  settle();
+  const std::weak_ptr<const ResultSource> first = session->result()->source;
+  click("Reconstruct");
+  answer(QMessageBox::Discard);
+  settle();
+  wait_until([&] { return first.expired(); });
+}
+
 TEST_F(Looking, ScrubsFramesAndPicksThemFromTheMap) {
   click("Raw data");
   settle();
@@ -124,7 +138,6 @@ TEST_F(Looking, ScrubsFramesAndPicksThemFromTheMap) {
   click(map, map.place_of(0));
   settle();
   EXPECT_LT(find<Canvas>("frame").scenery().sheets.at(0).shading.high, bright / 5);
-  find("frame slider").setFocus();
   press("Right");
   click("denoised");
   click("left out");

@@ -73,6 +73,13 @@ TEST(KeptFrames, GivesTheSamePixelsAndDecodesOnlyWhatIsOverItsBudgetAgain) {
   EXPECT_EQ(source->reads, 3 + 2 * 3);
 }
 
+TEST(Names, OutputsAreNamedByWhatTheInputsShare) {
+  EXPECT_EQ(common_stem({"/data/day 1.2.h5"}), "day 1_2");
+  EXPECT_EQ(common_stem({"/data/frames/"}), "frames");
+  EXPECT_EQ(common_stem({"smear_7_blue.mat", "smear_7_green.mat", "smear_7_red.mat"}), "smear_7");
+  EXPECT_EQ(common_stem({"b.h5", "g.h5", "r.h5"}), "colour");
+}
+
 TEST(CommandLine, AShellReadsEveryWordBackAsItWas) {
   constexpr std::string_view letters = "a1 '\"\\$`!*?~#;&|<>(){}[]=-\n\t\xc3\xa9";
   std::mt19937 random(1);

@@ -49,6 +49,7 @@ TEST_F(Working, FromAFolderOfTiffsToARegionAndItsCommandLine) {
   EXPECT_THAT(text("verdict"), HasSubstr("25 frames of 80 × 64"));
   EXPECT_FALSE(find("Reconstruct").isEnabled());
   EXPECT_EQ(find("wavelength").property("role"), "missing");
+  EXPECT_TRUE(find("wavelength").font().italic());
 
   type("board", "rings 1,8,16");
   settle();
@@ -65,6 +66,7 @@ TEST_F(Working, FromAFolderOfTiffsToARegionAndItsCommandLine) {
                                    {"height", "65"}})
     type(key, words);
   settle();
+  EXPECT_FALSE(find("height").font().italic()) << "it would pass for a hint";
   EXPECT_THAT(text("verdict"), HasSubstr("Ready to reconstruct"));
   EXPECT_THAT(find<QTextBrowser>("findings").toPlainText().toStdString(), HasSubstr("overlap"));
 
@@ -93,7 +95,7 @@ TEST_F(Working, FromAFolderOfTiffsToARegionAndItsCommandLine) {
   settle();
   EXPECT_LT(session->region_result()->report().settings.defocus_um, -50);
   EXPECT_NE(session->region_result()->sharpness, sharpness);
-  expect_copied_command_to_reproduce("Zoë's $cells; <b>-result.h5");
+  expect_copied_command_to_reproduce("Zoë's $cells; <b>-region.h5");
 
   click("Clear region");
   EXPECT_EQ(session->result(), session->whole_result());
@@ -118,7 +120,7 @@ TEST_F(Working, ARegionIsCalibratedOnceAndFollowsTheSettings) {
   settle();
   EXPECT_TRUE(std::isnan(session->result()->report().residual_per_led[3]));
   click("Picture");
-  expect_copied_command_to_reproduce("stack-result.h5");
+  expect_copied_command_to_reproduce("stack-region.h5");
 }
 
 TEST_F(Working, SolvesARegionInColourAfterADraft) {
@@ -133,7 +135,12 @@ TEST_F(Working, SolvesARegionInColourAfterADraft) {
   EXPECT_TRUE(saw_draft);
   EXPECT_EQ(picture().scenery().caption, "Colour");
   EXPECT_EQ(picture().scenery().sheets.back().pyramid->layer().planes, 3);
-  expect_copied_command_to_reproduce("b-result.h5");
+  expect_copied_command_to_reproduce("colour-region.h5");
+
+  const std::vector<std::string>& notes = session->data().calibration.value().found.notes;
+  EXPECT_THAT(notes,
+              testing::Contains(HasSubstr(
+                  "defocus " + find<QLabel>("plane").text().section(',', 0, 0).replace(u'−', '-').toStdString())));
 
   click("Phase");
   click("Blue");
@@ -197,7 +204,8 @@ TEST_F(Working, AsksBeforeDiscardingAndRemembersItsLayout) {
   restart();
   EXPECT_EQ(window->size(), QSize(1200, 700));
   auto& recent = find<QTreeWidget>("recent");
-  click(*recent.viewport(), recent.visualItemRect(recent.topLevelItem(0)).center());
+  EXPECT_EQ(recent.topLevelItem(0)->text(0), "kept.h5");
+  click(*recent.viewport(), recent.visualItemRect(recent.topLevelItem(1)).center());
   settle();
   EXPECT_EQ(session->data().name, "stack.h5");
   EXPECT_EQ(find<QSplitter>("picture columns").sizes()[0], panel_width);
@@ -227,9 +235,22 @@ TEST_F(Working, ExportsEveryFormatAndNeverOverTheInput) {
   EXPECT_THAT(text("failure"), HasSubstr("stack.h5"));
   EXPECT_EQ(read_file(folder / "stack.h5"), before);
 
+  type("roi", "4 4 24 24");
+  settle();
+  EXPECT_FALSE(is_shown("failure"));
+  press("Ctrl+S");
+  give_name(folder / "out");
+  answer(QMessageBox::Yes);
+  settle();
+  EXPECT_THAT(session->unsaved_results(), testing::ElementsAre(session->whole_result())) << "its file was replaced";
+  click("Clear region");
+  type("iterations", "5");
+
   press("Ctrl+O");
   give_name(folder / "out.h5");
+  answer(QMessageBox::Discard);
   settle();
+  EXPECT_EQ(find<QLineEdit>("iterations").text(), "2") << "as the result was solved";
   EXPECT_EQ(picture().scenery().caption, "Amplitude");
   EXPECT_FALSE(find("Reconstruct").isEnabled());
 }
@@ -244,11 +265,25 @@ TEST_F(Working, BadInputGivesAMessageAndTheWorkStaysOpen) {
   for (const char* name : {"cut short.h5", "<i>notes.tif", "empty", "missing.h5"}) {
     drop({folder / name});
     answer(QMessageBox::Discard);
+    EXPECT_FALSE(session->can_solve()) << "the new data would take the result's place";
     settle();
     EXPECT_THAT(text("failure"), HasSubstr(name));
     EXPECT_EQ(session->result(), solved);
     click("Dismiss");
   }
+
+  const std::shared_ptr<const Capture> capture = session->data().capture;
+  write_file(folder / "broken.toml", "setup = [");
+  drop({folder / "broken.toml"});
+  EXPECT_THAT(text("failure"), HasSubstr("broken.toml"));
+  EXPECT_EQ(session->data().capture, capture);
+  write_file(folder / "other.toml", "[setup]\nboard = \"grid 3x3\"\npitch = \"4 mm\"\nheight = \"70 mm\"");
+  drop({folder / "other.toml"});
+  settle();
+  EXPECT_THAT(text("verdict"), HasSubstr("cannot be read"));
+  click("Remove");
+  settle();
+  click("Picture");
 
   type("iterations", "2000");
   click("Reconstruct");
@@ -291,6 +326,15 @@ TEST_F(Working, RunsAQueuePastABrokenStackAndFollowsAFolder) {
   press("Return");
   settle();
   EXPECT_EQ(session->result()->file.parent_path(), folder / "out");
+}
+
+TEST(TypedText, PathsAndNumbersReadAsUsersExpect) {
+  EXPECT_EQ(typed_path("~/out"), path_of(QDir::homePath()) / "out");
+  EXPECT_EQ(typed_path("~out"), fs::current_path() / "~out");
+  EXPECT_EQ(number_to(-0.0672, 0.06), "−0.07");
+  EXPECT_EQ(number_to(-1e-4, 0.0015), "0.000");
+  EXPECT_EQ(number_to(329.6, 3), "330");
+  EXPECT_EQ(number_to(0.1234, 0), "0.123");
 }
 
 TEST_F(Working, OffersEveryDeclaredSettingOnTheSample) {

@@ -48,15 +48,13 @@ class CalibrationPage final : public Page {
                     label("It finds the board's true pose, the NA and the focus from the frames. The first "
                           "reconstruction does this by itself, and later ones reuse what was found.",
                           "muted"),
-                    row({calibrate_, load_, save_}), label("The pose, against the stated one", "heading"), table,
-                    label("Findings", "heading"), notes_, nullptr},
+                    row({calibrate_, load_, save_}), section("The pose, against the stated one"), table,
+                    section("Findings"), notes_, nullptr},
                    400);
-    panel->findChild<QLayout*>()->setSpacing(12);
     fill(this,
          split("calibration", Qt::Horizontal, {panel, growing(column({card("Stated and found LEDs", map_)}, 10))}));
     follow({Change::capture, Change::calibration, Change::result}, [this] { show_calibration(); });
-    follow({Change::capture, Change::job},
-           [this] { calibrate_->setEnabled(session.data().capture && !session.is_solving()); });
+    follow({Change::capture, Change::job}, [this] { calibrate_->setEnabled(session.can_solve()); });
   }
 
  private:
@@ -71,21 +69,21 @@ class CalibrationPage final : public Page {
 
     for (std::size_t i = 0; i < cells_.size(); ++i) {
       const double error = shown ? pose_lines[i].value(shown->uncertainty) : 0;
-      cells_[i].first->setText(number(shown && shown->succeeded ? pose_lines[i].value(shown->profile.pose) : NAN));
-      cells_[i].second->setText(error > 0 ? "± " + number(error, 2) : "");
+      cells_[i].first->setText(
+          number_to(shown && shown->succeeded ? pose_lines[i].value(shown->profile.pose) : NAN, error / 10));
+      cells_[i].second->setText(error > 0 ? "± " + number_to(error, error / 10) : "");
     }
     QStringList notes;
     for (const std::string& note : shown ? shown->notes : std::vector<std::string>{"not calibrated yet"})
-      notes << text_of(note).left(1).toUpper() + text_of(note).mid(1) + ".";
+      notes << capitalised(text_of(note)) + ".";
     notes_->setText(notes.join("\n\n"));
-    map_->set_chart({});
     map_->set_chart(chart_of(shown ? &shown->profile : nullptr));
   }
 
   LedChart chart_of(const Profile* profile) const {
     LedChart chart{.style = LedChart::Style::moves, .placeholder = "Finish the set-up first"};
-    if (const std::shared_ptr<const Capture>& capture = session.data().capture) {
-      const Microscope& stated = capture->channels[capture->channels.size() / 2]->info().microscope;
+    if (session.data().capture) {
+      const Microscope& stated = session.data().microscope();
       try {
         const Microscope found = profile ? apply_profile(*profile, stated) : stated;
         chart.directions = directions_of(found.leds);
@@ -107,9 +105,7 @@ class CalibrationPage final : public Page {
   std::vector<std::pair<QLabel*, QLabel*>> cells_;  ///< a value and its uncertainty
   LedMap* map_ = new LedMap("calibration map");
   QLabel* notes_ = label({}, "", "calibration notes");
-  QPushButton* calibrate_ = button("Calibrate", "Calibrate from these frames alone", [this] {
-    if (commands.forms_are_valid()) session.calibrate();
-  });
+  QPushButton* calibrate_ = button("Calibrate", "Calibrate from these frames alone", [this] { commands.calibrate(); });
   QPushButton* load_ = button("Load profile…", "Take the geometry from a profile, and find only the focus",
                               [this] { commands.load_profile(); });
   QPushButton* save_ = button("Save profile…", "Keep this calibration for other data from this microscope",

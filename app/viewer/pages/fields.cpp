@@ -27,9 +27,10 @@ Field option_field(Session& session, const OptionSpec& option) {
   if (const std::size_t space = option.values.rfind(' '); is_range && space != std::string::npos)
     field.unit = option.values.substr(space + 1);
   std::string fallback = option.format({});
-  field.hint = [fallback] { return fallback; };
+  field.hint = [hint = option.key == "roi" ? "whole field" : fallback] { return hint; };
   field.get = [&session, &option, fallback, is_free = field.choices.empty()] {
-    std::string value = option.format(session.options());
+    std::string value =
+        option.format(session.has_only_result() ? session.result()->report().settings : session.options());
     if (is_free && value == fallback) value.clear();
     return value;
   };
@@ -46,7 +47,7 @@ std::string hint_for(const DataSet& data, std::string_view key, std::string_view
   const Setup* const known = data.incomplete ? &data.incomplete->known : data.capture ? &data.capture->setup : nullptr;
   if (const auto text = known ? stated(*known, key) : std::nullopt) return std::string(text->substr(0, 100));
   if (!data.capture || setup_spec(key).advanced) return fmt::format("e.g. {}", example);
-  const Microscope& microscope = data.capture->channels[0]->info().microscope;
+  const Microscope& microscope = data.microscope();
   const Optics& optics = microscope.optics;
   std::string wavelengths;
   for (const auto& channel : data.capture->channels)
@@ -86,7 +87,7 @@ std::vector<Field> setup_fields(Session& session) {
       if (!text.empty()) spec.check(text);
       // A copied command line must work from any folder.
       session.state(std::string(spec.key),
-                    spec.names_file && !text.empty() ? std::filesystem::absolute(text).string() : text);
+                    spec.names_file && !text.empty() ? typed_path(text_of(text)).string() : text);
     };
   }
   return fields;

@@ -47,9 +47,8 @@ class QueuePage final : public Page {
     QWidget* const panel = side_panel(
         {label("Many data sets", "heading"),
          label("Each is solved whole, with the Picture page's settings. A result that is up to date is kept.", "muted"),
-         label("Folder for the results", "heading"), settings_, row({run_, follow_}), nullptr},
+         section("Folder for the results"), settings_, row({run_, follow_}), nullptr},
         330);
-    panel->findChild<QLayout*>()->setSpacing(12);
     const auto adder = [this](const QString& title, QFileDialog::FileMode mode) {
       return [=, this] { commands.choose(title, mode, {}, [this](const Commands::Paths& paths) { add(paths); }); };
     };
@@ -132,7 +131,7 @@ class QueuePage final : public Page {
       session.mailbox().on_failure("Choose a folder for the results first.");
       return {};
     }
-    BatchSettings chosen{.output_folder = path_of(output_->text().trimmed()), .processing = session.processing()};
+    BatchSettings chosen{.output_folder = typed_path(output_->text().trimmed()), .processing = session.processing()};
     chosen.processing.options = for_other_data(session.options());
     chosen.calibrate_once = once_->isChecked();
     if (same_setup_->isChecked()) {

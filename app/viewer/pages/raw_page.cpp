@@ -49,6 +49,9 @@ class RawPage final : public Page {
     side->setMinimumWidth(340);
     for (QWidget* const part : {frame, side}) part->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     fill(this, row({growing(frame, 2), growing(side)}, 10));
+    channels_->choose(1);
+    setFocusProxy(slider_);
+    session.listen({Change::opened}, [this] { let_go(); });
     follow({Change::capture}, [this] { open_channel(); });
     follow({Change::settings}, [this] { show_leds(); });
   }
@@ -59,18 +62,23 @@ class RawPage final : public Page {
     return source_ ? session.options().numerical_aperture.value_or(microscope().optics.numerical_aperture) : 0;
   }
 
+  void let_go(const QString& placeholder = {}) {
+    source_.reset();
+    frames_.reset();
+    for (Lane* const lane : {&reading_, &measuring_}) lane->cancel();
+    for (Canvas* const canvas : {picture_, spectrum_}) canvas->set_scenery({.placeholder = placeholder});
+    map_->set_chart({});
+    lighting_->clear();
+  }
+
   void open_channel() {
     const std::shared_ptr<const Capture>& capture = session.data().capture;
     channels_->setVisible(capture && capture->channels.size() > 1);
-    const bool same_leds = source_ && capture && source_->info().frame_count() == session.data().frame_count;
-    source_ = capture ? capture->channels[channels_->chosen() % capture->channels.size()] : nullptr;
+    setEnabled(capture != nullptr);
+    if (!capture) return let_go("Finish the set-up first");
+    const bool same_leds = source_ && source_->info().frame_count() == session.data().frame_count;
+    source_ = capture->channels[channels_->chosen() % capture->channels.size()];
     levels_.clear();
-    if (!source_) {
-      for (Lane* const lane : {&reading_, &measuring_}) lane->cancel();
-      for (Canvas* const canvas : {picture_, spectrum_})
-        canvas->set_scenery({.placeholder = "Finish the set-up first"});
-      return map_->set_chart({});
-    }
     frames_ = std::make_shared<RawFrames>(source_, session.options());
     number_->setMaximum(source_->info().frame_count() - 1);
     slider_->setMaximum(number_->maximum());

@@ -14,18 +14,14 @@
 namespace fpmkit::viewer {
 namespace {
 
-QString sentence(std::string_view words) {
-  QString text = text_of(words).toHtmlEscaped().replace('\n', "<br>");
-  if (!text.isEmpty() && text[0].isLower()) text[0] = text[0].toUpper();
-  return text;
-}
+QString sentence(std::string_view words) { return capitalised(text_of(words)).toHtmlEscaped().replace('\n', "<br>"); }
 
 /// The sign tells the severity too, for those who cannot by its colour.
 QString table_row(const Finding& finding) {
   const std::pair<const char*, QColor> signs[] = {
       {"✓", ink::good}, {"ℹ", ink::accent}, {"▲", ink::mark}, {"✕", ink::bad}};
   const auto& [sign, colour] = signs[int(finding.severity)];
-  return QString("<tr><td style='color:%1' width=22><b>%2</b></td><td width=110><b>%3</b></td><td>%4%5</td></tr>")
+  return QString("<tr><td style='color:%1' width=22><b>%2</b></td><td width=120><b>%3</b></td><td>%4%5</td></tr>")
       .arg(colour.name(), sign, sentence(finding.topic), sentence(finding.message),
            finding.remedy.empty() ? "" : "<br><i>" + sentence(finding.remedy) + "</i>");
 }
@@ -43,20 +39,25 @@ class SetupPage final : public Page {
     });
     findings_->setObjectName("findings");
     findings_->setFrameShape(QFrame::NoFrame);
-    QWidget* const panel = side_panel(
-        {label("The microscope", "heading"), advice_, form_, label("Instrument profile", "heading"), profile_,
-         row({button("Load…", "Take the set-up and the calibration from a profile",
-                     [this] { commands.load_profile(); }),
-              remove_profile_, growing(shipped_)}),
-         nullptr},
-        330);
+    QWidget* const panel =
+        side_panel({label("The microscope", "heading"),
+                    label("Outlined lines are needed. What you type overrides what the data say.", "muted"), form_,
+                    colour_advice_, section("Instrument profile"), profile_,
+                    row({button("Load…", "Take the set-up and the calibration from a profile",
+                                [this] { commands.load_profile(); }),
+                         remove_profile_, growing(shipped_)}),
+                    nullptr},
+                   340);
     QWidget* const drawings =
-        row({growing(card("Order of the LEDs", order_)), growing(card("Coverage of the spectrum", coverage_))});
+        row({growing(card("Order of the LEDs", order_, guess_)), growing(card("Coverage of the spectrum", coverage_))});
     QWidget* const report = column({verdict_, growing(findings_)}, 12);
     report->setProperty("role", "card");
     fill(this, split("set-up", Qt::Horizontal, {panel, growing(column({growing(drawings), growing(report)}, 10))}));
 
-    session.listen({Change::opened}, [this] { form_->refresh(true); });
+    session.listen({Change::opened}, [this] {
+      known_.clear();
+      form_->refresh(true);
+    });
     follow({Change::capture, Change::settings}, [this] { show_setup(); });
     follow({Change::capture, Change::diagnosis}, [this] { show_findings(); });
   }
@@ -64,33 +65,34 @@ class SetupPage final : public Page {
  private:
   void show_setup() {
     const DataSet& opened = session.data();
-    QString advice = opened.incomplete ? "Fill in the outlined lines. " : "";
-    advice += "What you type overrides what the data say.";
-    if (opened.input.paths.size() > 1) {
-      advice += "\n\nUnless the files or their names tell the colours, typed wavelengths go with these in turn:";
-      for (const std::filesystem::path& path : opened.input.paths)
-        advice += "\n" + name_of(without_last_slash(path).filename());
-    }
-    if (opened.incomplete || opened.capture) advice_->setText(advice);
-    if (opened.incomplete) known_ = opened.incomplete->known;
-    if (opened.incomplete || opened.capture)
-      form_->mark_missing(opened.incomplete ? opened.incomplete->missing_keys : std::vector<std::string>{});
-    if (opened.incomplete || opened.capture || !opened.problem.empty()) form_->refresh();
+    QString advice = "Unless the files or their names tell the colours, typed wavelengths go with these in turn:";
+    for (const std::filesystem::path& path : opened.input.paths) advice += "\n" + text_of(name_of_data({path}));
+    colour_advice_->setText(advice);
+    colour_advice_->setVisible(opened.input.paths.size() > 1);
     profile_->setText(opened.input.profile ? name_of(opened.input.profile->filename())
                                            : "None. A profile saves typing, and the time to calibrate.");
     remove_profile_->setEnabled(opened.input.profile.has_value());
     if (!opened.capture && !opened.incomplete && opened.problem.empty()) return;
 
+    if (opened.incomplete) known_ = opened.incomplete->known;
+    if (opened.problem.empty())
+      form_->mark_missing(opened.incomplete ? opened.incomplete->missing_keys : std::vector<std::string>{});
+    form_->refresh();
+    show_drawings();
+  }
+
+  void show_drawings() {
+    const DataSet& opened = session.data();
     LedChart chart{.style = LedChart::Style::order, .placeholder = "State the board to see its LEDs"};
     if (opened.capture) {
-      const Microscope& microscope = opened.capture->channels[0]->info().microscope;
-      chart.directions = directions_of(microscope.leds);
-      chart.aperture = microscope.optics.numerical_aperture;
+      chart.directions = directions_of(opened.microscope().leds);
+      chart.aperture = opened.microscope().optics.numerical_aperture;
     } else {
       plan(chart);
     }
     chart.aperture = session.options().numerical_aperture.value_or(chart.aperture);
     order_->set_chart(chart);
+    guess_->setVisible(!opened.capture && !chart.directions.empty());
     chart.style = LedChart::Style::coverage;
     chart.placeholder = "State the board and the NA to see what the frames cover";
     if (chart.aperture <= 0) chart.directions.clear();
@@ -124,7 +126,7 @@ class SetupPage final : public Page {
       }
       for (const std::string& key : opened.incomplete->missing_keys) {
         const SetupSpec& spec = setup_spec(key);
-        findings.push_back({key == aperture_key ? "NA" : key, Severity::warning,
+        findings.push_back({title_of(key).toStdString(), Severity::warning,
                             std::string(spec.help) + ", as in “" + std::string(spec.example) + "”"});
       }
     } else if (!opened.problem.empty()) {
@@ -148,7 +150,7 @@ class SetupPage final : public Page {
   }
 
   Setup known_;
-  QLabel* advice_ = label({}, "muted");
+  QLabel *colour_advice_ = label({}, "muted"), *guess_ = label("What is not yet stated is guessed.", "muted");
   Form* form_ = new Form("microscope", setup_fields(session));
   QLabel *profile_ = label({}, "muted"), *verdict_ = label({}, "heading", "verdict");
   QPushButton* remove_profile_ = button("Remove", "Go without a profile", [this] { session.use_profile({}); });

@@ -46,11 +46,7 @@ class StartPage final : public Page {
     recent_->setTextElideMode(Qt::ElideMiddle);
     recent_->setColumnWidth(0, 260);
     recent_->setFixedHeight(8 * (fontMetrics().height() + 10));
-    const auto open = [this](const QTreeWidgetItem* item) {
-      Commands::Paths paths;
-      for (const QString& name : item->data(0, Qt::UserRole).toStringList()) paths.push_back(path_of(name));
-      commands.open(paths);
-    };
+    const auto open = [this](QTreeWidgetItem* item) { commands.open(entries_.at(recent_->indexOfTopLevelItem(item))); };
     connect(recent_, &QTreeWidget::itemClicked, this, open);
     connect(recent_, &QTreeWidget::itemActivated, this, open);
 
@@ -58,23 +54,22 @@ class StartPage final : public Page {
     middle->layout()->setSpacing(16);
     middle->setFixedWidth(660);
     fill(this, row({nullptr, middle, nullptr}));
-    follow({Change::opened}, [this] { list_recent(); });
+    follow({Change::result}, [this] { list_recent(); });
   }
 
  private:
   void list_recent() {
     recent_->clear();
-    for (const QStringList& names : Commands::recent()) {
-      const std::filesystem::path first = without_last_slash(path_of(names[0]));
-      const QString others = names.size() > 1 ? QString(" and %1 more").arg(names.size() - 1) : "";
-      auto* const item =
-          new QTreeWidgetItem(recent_, {name_of(first.filename()) + others, name_of(first.parent_path())});
-      item->setData(0, Qt::UserRole, names);
+    entries_ = Commands::recent();
+    for (const Commands::Paths& paths : entries_) {
+      auto* const item = new QTreeWidgetItem(
+          recent_, {text_of(name_of_data(paths)), name_of(without_last_slash(paths[0]).parent_path())});
       item->setForeground(1, QColor(0x85, 0x8d, 0x99));
     }
     for (QWidget* const widget : Widgets{recent_title_, recent_}) widget->setVisible(recent_->topLevelItemCount() > 0);
   }
 
+  std::vector<Commands::Paths> entries_;
   QLabel* recent_title_ = label("Recent", "heading");
   QTreeWidget* recent_ = new QTreeWidget;
 };

@@ -28,9 +28,7 @@ QString name_of_term(int term) {
                                  "spherical",
                                  "second astigmatism",
                                  "quadrafoil"};
-  return QString("Term %1, %2")
-      .arg(term)
-      .arg(names.value(term - first_aberration, QString("order %1").arg(zernike::order_of(term))));
+  return names.value(term - first_aberration, QString("of order %1").arg(zernike::order_of(term)));
 }
 
 QPointF centre_of(const TileResult& tile) { return {tile.centre_px.column + 0.5, tile.centre_px.row + 0.5}; }
@@ -65,6 +63,13 @@ class TrustPage final : public Page {
       grid->addWidget(member, index / 3, index % 3);
       ++index;
     }
+    // While the page is hidden, it must not keep a discarded result's file alive.
+    session.listen({Change::result}, [this] {
+      if (isVisible() || result_ == session.result()) return;
+      result_.reset();
+      loading_.cancel();
+      picture_->set_scenery({});
+    });
     follow({Change::opened}, [this] { place_ = {-1, -1}; });
     follow({Change::result}, [this] {
       if (result_ != session.result()) show_result();
@@ -123,13 +128,18 @@ class TrustPage final : public Page {
 
     Series series{.first_x = first_aberration, .x_title = "OSA/ANSI index", .y_title = "RMS, rad", .bars = true};
     double others = 0;
+    int largest = first_aberration;
     for (int term = first_aberration; term < std::ssize(tile.zernike_rad); ++term) {
       series.values.push_back(tile.zernike_rad[term]);
-      series.names << name_of_term(term);
-      if (term != zernike::defocus) others = std::hypot(others, tile.zernike_rad[term]);
+      series.names << QString("Term %1, %2").arg(term).arg(name_of_term(term));
+      if (term == zernike::defocus) continue;
+      others = std::hypot(others, tile.zernike_rad[term]);
+      if (std::abs(tile.zernike_rad[term]) > std::abs(tile.zernike_rad[largest])) largest = term;
     }
     terms_->set_series(series);
-    aberration_->setText("Defocus " + number(1e6 * tile.defocus_m) + " µm; all others " + number(others, 2) + " rad");
+    aberration_->setText(
+        "Defocus " + number_to(1e6 * tile.defocus_m, 0.1) + " µm; all others " + number(others, 2) + " rad" +
+        (others > 0 ? QString("\nThe largest is term %1, %2").arg(largest).arg(name_of_term(largest)) : ""));
 
     if (tile.pupil.pixels.empty()) return pupil_->set_scenery({.placeholder = "This result holds no pupils"});
     Image<float> phase(tile.pupil.extent);
@@ -165,7 +175,7 @@ class TrustPage final : public Page {
                               "at NA " + number(optics.numerical_aperture)) +
                          "</table>");
     convergence_->set_series(
-        {.values = report().residual_per_sweep, .first_x = 1, .x_title = "sweep", .y_title = "residual"});
+        {.values = report().residual_per_sweep, .first_x = 1, .x_title = "sweep", .y_title = "Residual"});
   }
 
   void show_residuals() {

@@ -21,14 +21,13 @@ SimulationSettings sample_scene() {
 }
 
 DataSet read_data(const Input& input, const Options& options, const Progress& progress) {
-  DataSet data{.name = input_name(input), .input = input};
-  if (input.paths.size() > 1) data.name += " and " + std::to_string(input.paths.size() - 1) + " more";
+  DataSet data{.name = name_of_data(input.paths), .input = input};
   try {
     Capture capture = open_input(input, options, progress);
     const std::size_t budget_bytes = std::min(options.memory_bytes.value_or(SIZE_MAX) / 8, most_kept_bytes);
     for (auto& channel : capture.channels) channel = with_frames_kept(channel, budget_bytes / capture.channels.size());
     data.capture = std::make_shared<const Capture>(std::move(capture));
-    data.frame_count = data.capture->channels[0]->info().frame_count();
+    data.frame_count = data.frames().info().frame_count();
   } catch (const IncompleteSetup& incomplete) {
     data.incomplete = incomplete;
     data.frame_count = incomplete.frame_count;
@@ -80,6 +79,11 @@ void Session::state(const std::string& key, const std::string& text) {
 }
 
 void Session::use_profile(std::optional<fs::path> profile) {
+  try {
+    if (profile) open_profile(*profile);
+  } catch (const Error& refusal) {
+    return mailbox_.on_failure(refusal.what());
+  }
   data_.input.profile = std::move(profile);
   reopen();
 }
@@ -110,9 +114,9 @@ void Session::inspect() {
   if (!data_.capture) return inspecting_.cancel();
   Options whole_field = options();
   whole_field.roi.reset();
-  const auto work = [this, capture = data_.capture, whole_field](const Task& task) -> Reply {
-    const FrameSource& middle = *capture->channels[capture->channels.size() / 2];
-    return [this, found = diagnose(middle, whole_field, choose_backend(whole_field)->info(), {.stop = task.stop})] {
+  const auto work = [this, opened = data_, whole_field](const Task& task) -> Reply {
+    return [this,
+            found = diagnose(opened.frames(), whole_field, choose_backend(whole_field)->info(), {.stop = task.stop})] {
       data_.diagnosis = found;
       tell({Change::diagnosis});
     };

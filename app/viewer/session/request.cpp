@@ -7,6 +7,27 @@
 
 namespace fpmkit::viewer {
 
+std::string name_of_data(const std::vector<std::filesystem::path>& paths) {
+  const std::string first = input_name({paths});
+  return paths.size() > 1 ? fmt::format("{} and {} more", first, paths.size() - 1) : first;
+}
+
+std::string common_stem(const std::vector<std::filesystem::path>& paths) {
+  const auto stem_of = [](const std::filesystem::path& path) {
+    return std::filesystem::path(input_name({{path}})).stem().string();
+  };
+  std::string stem = stem_of(paths.at(0));
+  for (const std::filesystem::path& path : paths) {
+    // Whole words are kept or dropped.
+    while (!stem_of(path).starts_with(stem)) {
+      const std::size_t gap = stem.find_last_of(" _-.");
+      stem.resize(gap == std::string::npos ? 0 : gap);
+    }
+  }
+  std::ranges::replace(stem, '.', '_');
+  return stem.empty() ? "colour" : stem;
+}
+
 Options for_other_data(Options options) {
   options.roi.reset();
   options.numerical_aperture.reset();

@@ -12,6 +12,13 @@ struct Request {
   Processing processing;
 };
 
+/// For titles and lists.
+std::string name_of_data(const std::vector<std::filesystem::path>& paths);
+
+/// What the names of these inputs have in common, to name outputs by. It has no dot that could be taken for an
+/// extension's.
+std::string common_stem(const std::vector<std::filesystem::path>& paths);
+
 /// Less what was chosen for one stack.
 Options for_other_data(Options options);
 

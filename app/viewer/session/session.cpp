@@ -26,6 +26,19 @@ void Session::tell(std::initializer_list<Change> changes) const {
   }
 }
 
+std::vector<std::shared_ptr<Outcome>> Session::unsaved_results() const {
+  std::vector results{whole_, region_};
+  std::erase_if(results, [](const auto& result) { return !result || !result->file.empty(); });
+  return results;
+}
+
+Job* Session::running_job() {
+  for (Job* const job : jobs()) {
+    if (job->busy()) return job;
+  }
+  return nullptr;
+}
+
 void Session::cancel(Job& job) {
   job.cancel();
   if (&job == &solving_) {
@@ -40,7 +53,7 @@ void Session::cancel(Job& job) {
 
 std::vector<std::filesystem::path> Session::files_in_use() const {
   std::vector<std::filesystem::path> files = data_.capture ? data_.capture->files : data_.input.paths;
-  if (whole_ && !whole_->request) files.push_back(whole_->file);
+  if (has_only_result()) files.push_back(whole_->file);
   return files;
 }
 
@@ -51,6 +64,10 @@ void Session::save(const std::shared_ptr<Outcome>& outcome, const std::filesyste
     Export output(path, {true, files}, settings);
     output.write(*source, progress);
     return Reply([=, this, can_be_opened = output.format().kind == ExportFormat::Kind::hdf5] {
+      for (const std::shared_ptr<Outcome>& kept : {whole_, region_}) {
+        // The file that held it has just been replaced.
+        if (std::error_code ignored; kept && equivalent(kept->file, path, ignored)) kept->file.clear();
+      }
       if (can_be_opened && outcome->request) outcome->file = path;
       tell({Change::result});
       then();

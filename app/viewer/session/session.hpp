@@ -36,6 +36,10 @@ struct DataSet {
   int frame_count = 0;
   std::optional<Diagnosis> diagnosis;
   std::optional<KeptCalibration> calibration;
+
+  // They need a capture. In colour they are green's, as a calibration is.
+  const FrameSource& frames() const { return *capture->channels[capture->channels.size() / 2]; }
+  const Microscope& microscope() const { return frames().info().microscope; }
 };
 
 struct Outcome {
@@ -67,6 +71,10 @@ class Session {
   const std::shared_ptr<Outcome>& region_result() const { return region_; }
   /// The region's if there is one, else the whole field's. It may be null.
   const std::shared_ptr<Outcome>& result() const { return region_ ? region_ : whole_; }
+  /// Whether a saved result was opened, and no frames.
+  bool has_only_result() const { return whole_ && !whole_->request; }
+  /// The whole field's first.
+  std::vector<std::shared_ptr<Outcome>> unsaved_results() const;
   const std::optional<LivePicture>& live() const { return live_; }
   Region live_region() const { return live_region_; }
   /// What a solve would be asked now.
@@ -78,6 +86,10 @@ class Session {
   /// For work on other data than the open ones.
   Job& queue() { return queue_; }
   bool is_solving() const { return solving_.busy(); }
+  /// Not while other data are being opened, which would take the result's place unasked.
+  bool can_solve() const { return data_.capture && !solving_.busy() && !opening_.busy(); }
+  /// The most urgent, or null.
+  Job* running_job();
   void cancel(Job& job);
 
   // opening.cpp. What is open stays so until the new data have been read.
@@ -85,6 +97,7 @@ class Session {
   void open(std::vector<std::filesystem::path> paths);
   void open_sample();
   void state(const std::string& key, const std::string& text);
+  /// One that cannot be read changes nothing.
   void use_profile(std::optional<std::filesystem::path> profile);
 
   // solving.cpp

@@ -72,7 +72,7 @@ void Session::reconstruct() {
 /// It goes the way of every solve, with as little solving as can be asked for.
 void Session::start_calibration(bool ignore_profile) {
   if (!data_.capture) return;
-  const Microscope& microscope = data_.capture->channels[0]->info().microscope;
+  const Microscope& microscope = data_.microscope();
   // Calibration takes seconds, and a draft of the region is worth looking at meanwhile.
   constexpr std::size_t largest_draft = 256UL * 256;
   Options draft = options();
@@ -119,7 +119,7 @@ void Session::start_solve() {
   if (data_.calibration && asked.input.profile != data_.input.profile)
     capture.profile = data_.calibration->found.profile;
   solve_ = chosen.roi ? Solve::region : Solve::whole_field;
-  live_region_ = chosen.roi.value_or(whole(capture.channels[0]->info().microscope.frame));
+  live_region_ = chosen.roi.value_or(whole(data_.microscope().frame));
   const bool finds_calibration = chosen.calibrate && !chosen.defocus_um && !data_.calibration;
 
   const auto work = [=, this, opened = data_.capture, scratch = scratch_folder_, profiles = profile_folder_](

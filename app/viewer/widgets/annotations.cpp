@@ -11,7 +11,7 @@ constexpr double margin = 10, padding = 7;
 
 void draw_plate(QPainter& painter, const QRectF& plate) {
   painter.setPen(Qt::NoPen);
-  painter.setBrush(QColor(0, 0, 0, 175));
+  painter.setBrush(QColor(0, 0, 0, 200));
   painter.drawRoundedRect(plate, 4, 4);
   painter.setPen(Qt::white);
 }
@@ -40,7 +40,8 @@ void draw_scale_bar(QPainter& painter, const QRectF& area, double metres_per_px)
 }
 
 void draw_colour_bar(QPainter& painter, const QRectF& area, const Shading& shading, const QString& unit) {
-  const QString low = number(shading.low), high = number(shading.high) + " " + unit;
+  const double step = (shading.high - shading.low) / 100;
+  const QString low = number_to(shading.low, step), high = number_to(shading.high, step) + " " + unit;
   const double line = painter.fontMetrics().height();
   const double width =
       std::max(std::min(200.0, area.width() / 3), painter.fontMetrics().horizontalAdvance(low + high) + 30.0);

@@ -1,5 +1,6 @@
 #include "app/viewer/widgets/controls.hpp"
 
+#include <QDir>
 #include <QFile>
 #include <QScrollArea>
 #include <QStyle>
@@ -27,10 +28,22 @@ QWidget* box(QBoxLayout::Direction direction, Widgets widgets, int margin) {
 QString name_of(const std::filesystem::path& path) { return QFile::decodeName(path.c_str()); }
 std::filesystem::path path_of(const QString& name) { return QFile::encodeName(name).toStdString(); }
 
+std::filesystem::path typed_path(const QString& text) {
+  return absolute(path_of(text == "~" || text.startsWith("~/") ? QDir::homePath() + text.mid(1) : text));
+}
+
+QString capitalised(const QString& text) { return text.left(1).toUpper() + text.mid(1); }
+
 QString number(double value, int digits) {
   if (!std::isfinite(value)) return "–";
   const bool is_whole = std::abs(value) >= std::pow(10, digits) - 0.5 && std::abs(value) < 1e6;
   return (is_whole ? QString::number(value, 'f', 0) : QString::number(value + 0.0, 'g', digits)).replace('-', u'−');
+}
+
+QString number_to(double value, double step) {
+  if (!(step >= 1e-6 && std::abs(value) < 1e6)) return number(value);
+  const double decimals = std::max(-std::floor(std::log10(step)), 0.0), scale = std::pow(10, decimals);
+  return QString::number(std::round(value * scale) / scale + 0.0, 'f', int(decimals)).replace('-', u'−');
 }
 
 QString length_text(double metres) {
@@ -55,6 +68,12 @@ QLabel* label(const QString& text, const char* role, const char* name) {
   return widget;
 }
 
+QLabel* section(const QString& title) {
+  QLabel* const heading = label(title, "heading");
+  heading->setContentsMargins(0, 12, 0, 0);
+  return heading;
+}
+
 QPushButton* button(const QString& text, const QString& help, const std::function<void()>& on_click) {
   auto* const widget = new QPushButton(text);
   widget->setObjectName(text);
@@ -63,9 +82,9 @@ QPushButton* button(const QString& text, const QString& help, const std::functio
   return widget;
 }
 
-void set_role(QWidget* widget, const char* role) {
-  if (widget->property("role").toString() == role) return;
-  widget->setProperty("role", role);
+void restyle(QWidget* widget, const char* property, const QVariant& value) {
+  if (widget->property(property) == value) return;
+  widget->setProperty(property, value);
   widget->style()->unpolish(widget);
   widget->style()->polish(widget);
 }

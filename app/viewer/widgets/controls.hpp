@@ -18,8 +18,13 @@ using Widgets = std::initializer_list<QWidget*>;
 inline QString text_of(std::string_view text) { return QString::fromUtf8(text.data(), qsizetype(text.size())); }
 QString name_of(const std::filesystem::path& path);
 std::filesystem::path path_of(const QString& name);
+/// Absolute, and with a leading tilde read as a shell would.
+std::filesystem::path typed_path(const QString& text);
+QString capitalised(const QString& text);
 /// With three significant digits, a true minus sign and no exponent below a million.
 QString number(double value, int digits = 3);
+/// With the decimals that tell values this far apart, so that those which stand together look alike.
+QString number_to(double value, double step);
 /// In nm, µm or mm, as suits it.
 QString length_text(double metres);
 /// 1, 2 or 5 times a power of ten, and no more than this.
@@ -29,9 +34,11 @@ QString tip(const QString& text);
 
 /// Plain, wrapping text. The roles are the style sheet's: "title", "heading", "muted" and "problem".
 QLabel* label(const QString& text = {}, const char* role = "", const char* name = "");
+/// A heading with room above it.
+QLabel* section(const QString& title);
 QPushButton* button(const QString& text, const QString& help, const std::function<void()>& on_click);
-/// Lets the style sheet see a changed role.
-void set_role(QWidget* widget, const char* role);
+/// Changes a property that the style sheet goes by.
+void restyle(QWidget* widget, const char* property, const QVariant& value);
 
 /// A null widget is a stretch.
 QWidget* row(Widgets widgets, int margin = 0);

@@ -16,16 +16,8 @@ namespace {
 
 constexpr const char* complaint_name = "complaint";
 
-QString title_of(const Field& field) {
-  QStringList words = text_of(field.key).split('-');
-  for (QString& word : words) {
-    if (word == "na" || word == "gpu") word = word.toUpper();
-    if (word == "leds") word = "LED list";
-    if (word == "roi") word = "region";
-  }
-  QString title = words.join(' ');
-  title[0] = title[0].toUpper();
-  return field.unit.empty() ? title : title + ", " + text_of(field.unit);
+QString title_with_unit(const Field& field) {
+  return title_of(field.key) + (field.unit.empty() ? "" : ", " + text_of(field.unit));
 }
 
 void add_file_button(QLineEdit* line) {
@@ -46,6 +38,14 @@ void add_file_button(QLineEdit* line) {
 
 }  // namespace
 
+QString title_of(std::string_view key) {
+  static const QHash<QString, QString> titles{
+      {"na", "Objective's NA"},   {"pixel", "Camera pixel"}, {"board", "LED board"},      {"pitch", "LED pitch"},
+      {"height", "Board height"}, {"order", "LED order"},    {"leds", "LED list"},        {"dark", "Dark frames"},
+      {"flat", "Flat frames"},    {"roi", "Region"},         {"gpu-memory", "GPU memory"}};
+  return titles.value(text_of(key), capitalised(text_of(key).replace('-', ' ')));
+}
+
 Form::Form(const char* name, std::vector<Field> fields) {
   setObjectName(name);
   QWidget *const basic = new QWidget, *const advanced = new QWidget;
@@ -57,16 +57,16 @@ Form::Form(const char* name, std::vector<Field> fields) {
   }
   int title_width = 0;
   for (const Field& field : fields)
-    title_width = std::max(title_width, fontMetrics().horizontalAdvance(title_of(field)));
+    title_width = std::max(title_width, fontMetrics().horizontalAdvance(title_with_unit(field)));
   entries_.reserve(fields.size());  // editors refer to their entries
   for (Field& field : fields) {
     Entry& entry = entries_.emplace_back(Entry{std::move(field)});
     entry.editor = make_editor(entry);
     entry.editor->setObjectName(text_of(entry.field.key));
-    entry.editor->setAccessibleName(title_of(entry.field));
+    entry.editor->setAccessibleName(title_with_unit(entry.field));
     entry.complaint = label({}, "problem", complaint_name);
     entry.layout = static_cast<QFormLayout*>((entry.field.advanced ? advanced : basic)->layout());
-    auto* const title = new QLabel(title_of(entry.field));
+    auto* const title = new QLabel(title_with_unit(entry.field));
     title->setMinimumWidth(title_width);
     for (QWidget* const widget : Widgets{title, entry.editor}) widget->setToolTip(tip(text_of(entry.field.help)));
     entry.layout->addRow(title, entry.editor);
@@ -104,13 +104,8 @@ QWidget* Form::make_editor(Entry& entry) {
   connect(line, &QLineEdit::textEdited, this, [this, &entry](const QString& text) { accept(entry, text.trimmed()); });
   connect(line, &QLineEdit::editingFinished, this, [this, &entry] { show_state(entry, true); });
   // A hint must not be taken for a value that was typed.
-  const auto slant_hint = [line](const QString& text) {
-    QFont font = line->font();
-    font.setItalic(text.isEmpty());
-    line->setFont(font);
-  };
-  connect(line, &QLineEdit::textChanged, line, slant_hint);
-  slant_hint({});
+  line->setProperty("empty", true);
+  connect(line, &QLineEdit::textChanged, line, [line](const QString& text) { restyle(line, "empty", text.isEmpty()); });
   if (field.names_file) add_file_button(line);
   return line;
 }
@@ -129,7 +124,10 @@ void Form::accept(Entry& entry, const QString& text) {
 void Form::show_state(const Entry& entry, bool with_complaint) const {
   const bool refused = !entry.complaint->text().isEmpty();
   if (!refused || with_complaint) entry.layout->setRowVisible(entry.complaint, refused);
-  set_role(entry.editor, refused ? "problem" : std::ranges::count(missing_, entry.field.key) > 0 ? "missing" : "");
+  restyle(entry.editor, "role",
+          refused                                             ? "problem"
+          : std::ranges::count(missing_, entry.field.key) > 0 ? "missing"
+                                                              : "");
 }
 
 void Form::refresh(bool start_afresh) {

@@ -24,6 +24,9 @@ struct Field {
   std::function<std::string()> hint;
 };
 
+/// What a form calls the field of this key.
+QString title_of(std::string_view key);
+
 /// Editors for fields, with the advanced ones folded away. Each editor is named by its field's key.
 class Form : public QWidget {
  public:

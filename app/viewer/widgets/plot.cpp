@@ -80,6 +80,7 @@ void Plot::paintEvent(QPaintEvent*) {
       curve.lineTo(to_screen_.map(point));
     } else {
       curve.moveTo(to_screen_.map(point));
+      if (count == 1) curve.addEllipse(to_screen_.map(point), 1, 1);
     }
   }
   // Qt takes long over a wide stroke of many points.

@@ -25,6 +25,7 @@ constexpr const char* style_sheet = R"(
   QLabel[role=problem] { color: %9; }
   QWidget[role=card] { background: %2; border: 1px solid %4; border-radius: 6px; }
   QWidget[role=bar] { background: %2; border-bottom: 1px solid %4; }
+  QWidget[role=footer] { border-top: 1px solid %4; }
   QWidget[role=drop] { background: %2; border: 2px dashed %7; border-radius: 10px; }
   QWidget[role=failure] { background: rgba(224, 75, 75, 50); border-bottom: 1px solid %9; }
   QPushButton { background: %3; border: 1px solid %4; border-radius: 4px; padding: 5px 12px; outline: none; }
@@ -44,9 +45,16 @@ constexpr const char* style_sheet = R"(
   QPushButton[role=small] { padding: 3px 8px; }
   QPushButton[role=fold] { background: transparent; border: none; padding: 4px 0; text-align: left; color: %8; }
   QLineEdit { background: %2; border: 1px solid %4; border-radius: 4px; padding: 3px 4px; }
+  QLineEdit[empty=true] { font-style: italic; }
+  QLineEdit[role=missing] { border-color: #f08c1e; }
   QLineEdit:focus { border-color: %8; }
   QLineEdit[role=problem] { border-color: %9; }
-  QLineEdit[role=missing] { border-color: #f08c1e; }
+  QLineEdit:disabled { background: transparent; }
+  QSlider { min-height: 18px; }
+  QSlider::groove { background: %4; border-radius: 2px; height: 4px; }
+  QSlider::handle { background: %8; border: 1px solid %8; border-radius: 7px; width: 12px; margin: -5px 0; }
+  QSlider::handle:focus { border-color: %5; }
+  QSlider::handle:disabled { background: %7; border-color: %7; }
   QProgressBar { background: %3; border: none; border-radius: 3px; max-height: 6px; }
   QProgressBar::chunk { background: %8; border-radius: 3px; }
   QScrollBar { background: transparent; border: none; }

@@ -19,6 +19,12 @@ namespace fs = std::filesystem;
 constexpr const char *folder_key = "folder", *recent_key = "recent";
 constexpr int most_recent = 8;
 
+Commands::Paths paths_of(const QStringList& names) {
+  Commands::Paths paths;
+  for (const QString& name : names) paths.push_back(path_of(name));
+  return paths;
+}
+
 QString filter_of(const ExportFormat& format) {
   QStringList patterns;
   for (const std::string_view extension : format.extensions) patterns << "*" + text_of(extension);
@@ -34,6 +40,17 @@ void ask(QWidget& window, const QString& title, const QString& text, const std::
     if (answer == QMessageBox::Yes) on_yes();
   });
   question->open();
+}
+
+void remember(const Commands::Paths& paths) {
+  QStringList names;
+  for (const fs::path& path : paths) names << name_of(path);
+  QVariantList entries;
+  entries.append(QVariant(names));
+  for (const QVariant& entry : QSettings().value(recent_key).toList()) {
+    if (entry.toStringList() != names && entries.size() < most_recent) entries.append(entry);
+  }
+  QSettings().setValue(recent_key, entries);
 }
 
 }  // namespace
@@ -53,11 +70,11 @@ Commands::Paths accept_paths(QDropEvent& event) {
 QFileDialog* Commands::make_dialog(const QString& title, const std::function<void(const Paths&)>& then) {
   auto* const dialog = new QFileDialog(&window_, title, QSettings().value(folder_key).toString());
   dialog->setAttribute(Qt::WA_DeleteOnClose);
-  QObject::connect(dialog, &QDialog::accepted, &window_, [dialog, then] {
-    Paths paths;
-    for (const QString& name : dialog->selectedFiles()) paths.push_back(path_of(name));
+  QObject::connect(dialog, &QDialog::accepted, &window_, [this, dialog, then] {
+    const Paths paths = paths_of(dialog->selectedFiles());
     if (paths.empty()) return;
     QSettings().setValue(folder_key, name_of(paths[0].parent_path()));
+    dismiss_failure();
     then(paths);
   });
   return dialog;
@@ -93,17 +110,16 @@ void Commands::choose_destination(const QString& title, const fs::path& suggesti
   dialog->open();
 }
 
-/// Without an extension, and without dots that would be taken for one.
 fs::path Commands::suggested_name(const std::string& ending) const {
   const DataSet& data = session_.data();
-  const fs::path source = data.input.paths.empty() ? fs::path(data.name) : without_last_slash(data.input.paths[0]);
-  std::string name = source.stem().string() + (data.input.paths.empty() ? "" : ending);
-  std::ranges::replace(name, '.', '_');
-  return name;
+  return data.input.paths.empty() ? common_stem({data.name}) : common_stem(data.input.paths) + ending;
+}
+
+fs::path Commands::name_for(const std::shared_ptr<Outcome>& result) const {
+  return suggested_name(result && result == session_.region_result() ? "-region" : "-result");
 }
 
 void Commands::confirm_discard(std::vector<std::shared_ptr<Outcome>> results, const std::function<void()>& then) {
-  std::erase_if(results, [](const auto& result) { return !result || !result->file.empty(); });
   if (results.empty()) return then();
   const std::shared_ptr<Outcome> result = results.back();
   results.pop_back();
@@ -123,18 +139,13 @@ void Commands::confirm_discard(std::vector<std::shared_ptr<Outcome>> results, co
   question->open();
 }
 
-void Commands::confirm_stop(const std::vector<Job*>& jobs, const std::function<void()>& then) {
+void Commands::confirm_leaving(const std::vector<Job*>& jobs, const std::function<void()>& then) {
   const auto running = std::ranges::find_if(jobs, &Job::busy);
-  if (running == jobs.end()) return then();
+  if (running == jobs.end()) return confirm_discard(session_.unsaved_results(), then);
   ask(window_, "Work is under way", text_of((*running)->title()) + " is not finished. Stop it?", [=, this] {
     for (Job* const job : jobs) session_.cancel(*job);
-    then();
+    confirm_leaving({}, then);
   });
-}
-
-void Commands::confirm_replacing(const std::function<void()>& then) {
-  confirm_stop({&session_.solving()},
-               [=, this] { confirm_discard({session_.whole_result(), session_.region_result()}, then); });
 }
 
 // Opening
@@ -159,31 +170,25 @@ void Commands::open(const Paths& paths) {
   static const QStringList image_extensions{".tif", ".tiff", ".png", ".bmp"};
   const bool are_frames =
       paths.size() > 3 && image_extensions.contains(name_of(paths[0].extension()), Qt::CaseInsensitive);
-  confirm_replacing([=, this] { session_.open(are_frames ? Paths{absolute(paths[0]).parent_path()} : paths); });
+  confirm_leaving({&session_.solving()},
+                  [=, this] { session_.open(are_frames ? Paths{absolute(paths[0]).parent_path()} : paths); });
 }
 
 void Commands::open_sample() {
-  confirm_replacing([this] { session_.open_sample(); });
+  confirm_leaving({&session_.solving()}, [this] { session_.open_sample(); });
 }
 
-std::vector<QStringList> Commands::recent() {
-  std::vector<QStringList> entries;
+std::vector<Commands::Paths> Commands::recent() {
+  std::vector<Paths> entries;
   for (const QVariant& entry : QSettings().value(recent_key).toList()) {
-    if (!entry.toStringList().isEmpty()) entries.push_back(entry.toStringList());
+    if (!entry.toStringList().isEmpty()) entries.push_back(paths_of(entry.toStringList()));
   }
   return entries;
 }
 
 void Commands::remember_opened() const {
-  QStringList names;
-  for (const fs::path& path : session_.data().input.paths) names << name_of(path);
-  if (names.isEmpty() && session_.result()) names << name_of(session_.result()->file);
-  QVariantList entries;
-  entries.append(QVariant(names));
-  for (const QStringList& entry : recent()) {
-    if (entry != names && entries.size() < most_recent) entries.append(QVariant(entry));
-  }
-  QSettings().setValue(recent_key, entries);
+  const Paths& inputs = session_.data().input.paths;
+  remember(inputs.empty() ? Paths{session_.result()->file} : inputs);
 }
 
 // Profiles
@@ -198,8 +203,10 @@ const Calibration* Commands::calibration() const {
   const std::shared_ptr<Outcome>& result = session_.result();
   if (!result) return nullptr;
   // A result from before the set-up changed says nothing of the present one.
-  if (result->request && (result->request->input.setup != session_.data().input.setup ||
-                          result->request->input.profile != session_.data().input.profile))
+  if (result->request &&
+      (result->request->input.setup != session_.data().input.setup ||
+       result->request->input.profile != session_.data().input.profile ||
+       result->request->processing.options.numerical_aperture != session_.options().numerical_aperture))
     return nullptr;
   const std::optional<Calibration>& used = result->report().evidence.calibration;
   return used ? &*used : nullptr;
@@ -229,20 +236,30 @@ bool Commands::forms_are_valid() const {
   return refusal.isEmpty();
 }
 
+void Commands::calibrate() {
+  if (forms_are_valid()) session_.calibrate();
+}
+
+void Commands::cancel() {
+  if (Job* const job = session_.running_job()) session_.cancel(*job);
+}
+
 void Commands::reconstruct() {
   if (!forms_are_valid()) return;
-  confirm_discard({session_.options().roi ? nullptr : session_.whole_result()}, [this] {
-    show_picture();
-    session_.reconstruct();
-  });
+  confirm_discard(session_.options().roi ? std::vector<std::shared_ptr<Outcome>>{} : session_.unsaved_results(),
+                  [this] {
+                    dismiss_failure();
+                    show_picture();
+                    session_.reconstruct();
+                  });
 }
 
 void Commands::write(const std::shared_ptr<Outcome>& result, std::span<const ExportFormat> formats,
                      const std::function<void()>& then) {
-  const std::string ending = result == session_.region_result() ? "-region" : "-result";
-  choose_destination(formats.size() == 1 ? "Save the result" : "Export the result", suggested_name(ending), formats,
+  choose_destination(formats.size() == 1 ? "Save the result" : "Export the result", name_for(result), formats,
                      [=, this](const fs::path& path) {
                        session_.save(result, path, look, [=, this] {
+                         if (result->file == path) remember({path});
                          say("Wrote " + name_of(path));
                          then();
                        });
@@ -254,14 +271,19 @@ void Commands::save() {
 }
 
 void Commands::export_as() {
-  write(session_.result(), export_formats(), [] {});
+  // HDF5 goes last, since Save writes it.
+  static const std::vector<ExportFormat> formats = [] {
+    std::vector list(export_formats().begin(), export_formats().end());
+    std::ranges::rotate(list, list.begin() + 1);
+    return list;
+  }();
+  write(session_.result(), formats, [] {});
 }
 
 void Commands::copy_command_line() const {
   const std::shared_ptr<Outcome>& result = session_.result();
   const Request request = result && result->request ? *result->request : session_.request();
-  QGuiApplication::clipboard()->setText(
-      text_of(command_line(request, "./" + suggested_name("-result").string() + ".h5")));
+  QGuiApplication::clipboard()->setText(text_of(command_line(request, "./" + name_for(result).string() + ".h5")));
   say(result ? "Copied the command line that gives this result" : "Copied the command line for these settings");
 }
 

@@ -21,15 +21,15 @@ class Commands {
   void open_sample();
   void load_profile();
   void save_profile();
+  void calibrate();
   void reconstruct();
+  void cancel();
   void save();
   void export_as();
   void copy_command_line() const;
 
-  /// Goes on once each of these results is saved or given up.
-  void confirm_discard(std::vector<std::shared_ptr<Outcome>> results, const std::function<void()>& then);
-  /// Goes on if none of these jobs runs, or once the user has agreed to stop them.
-  void confirm_stop(const std::vector<Job*>& jobs, const std::function<void()>& then);
+  /// Goes on once the user has agreed to stop any of these jobs that runs, and has saved or given up each result.
+  void confirm_leaving(const std::vector<Job*>& jobs, const std::function<void()>& then);
   /// Whether every form's text is valid. If not, the user is told.
   bool forms_are_valid() const;
   /// The one to save as a profile, or null.
@@ -37,16 +37,16 @@ class Commands {
   void choose(const QString& title, QFileDialog::FileMode mode, const QString& filter,
               const std::function<void(const Paths&)>& then);
 
-  static std::vector<QStringList> recent();
+  static std::vector<Paths> recent();
   /// Puts what is open at the head of that list.
   void remember_opened() const;
 
   std::function<void(const QString&)> say;  ///< in the status bar
-  std::function<void()> show_picture;
+  std::function<void()> show_picture, dismiss_failure;
   ExportSettings look;  ///< as the picture is shown
 
  private:
-  void confirm_replacing(const std::function<void()>& then);
+  void confirm_discard(std::vector<std::shared_ptr<Outcome>> results, const std::function<void()>& then);
   QFileDialog* make_dialog(const QString& title, const std::function<void(const Paths&)>& then);
   void choose_destination(const QString& title, const std::filesystem::path& suggestion,
                           std::span<const ExportFormat> formats,
@@ -54,6 +54,7 @@ class Commands {
   void write(const std::shared_ptr<Outcome>& result, std::span<const ExportFormat> formats,
              const std::function<void()>& then);
   std::filesystem::path suggested_name(const std::string& ending) const;
+  std::filesystem::path name_for(const std::shared_ptr<Outcome>& result) const;
 
   Session& session_;
   QWidget& window_;

@@ -27,10 +27,8 @@ MainWindow::MainWindow(Session& session) : session_(session), commands_(session,
   session.mailbox().on_work_started = [this] {
     if (!poll_.isActive()) poll_.start();
   };
-  commands_.show_picture = [this] {
-    banner_->hide();
-    turn_to(picture);
-  };
+  commands_.show_picture = [this] { turn_to(picture); };
+  commands_.dismiss_failure = [this] { banner_->hide(); };
   add_status_bar(*this, commands_);
   session.listen({Change::opened}, [this] { commands_.remember_opened(); });
 
@@ -43,10 +41,13 @@ MainWindow::MainWindow(Session& session) : session_(session), commands_(session,
   add_menus(*this, commands_, *tabs_);
 
   session.listen({Change::capture, Change::settings, Change::result, Change::job}, [this] { refresh(); });
-  session.listen({Change::opened}, [this] {
-    banner_->hide();
-    turn_to(session_.data().incomplete ? setup : picture);
+  session.listen({Change::opened}, [this] { turn_to(picture); });
+  // Only that page says what is amiss.
+  session.listen({Change::capture}, [this] {
+    if (tabs_->chosen() != setup && (session_.data().incomplete || !session_.data().problem.empty())) turn_to(setup);
   });
+  session.listen({Change::settings}, commands_.dismiss_failure);
+  turn_to(start);
   refresh();
   restore_layout();
 }
@@ -75,7 +76,7 @@ QWidget* MainWindow::make_banner() {
   message->setTextInteractionFlags(Qt::TextSelectableByMouse);
   message->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   message->setWordWrap(true);
-  banner_ = row({growing(message), button("Dismiss", "Hide this message", [this] { banner_->hide(); })}, 10);
+  banner_ = row({growing(message), button("Dismiss", "Hide this message", commands_.dismiss_failure)}, 10);
   banner_->setProperty("role", "failure");
   session_.mailbox().on_failure = [this, message](const std::string& words) {
     const QString text = text_of(words).left(1500);
@@ -88,6 +89,7 @@ QWidget* MainWindow::make_banner() {
 void MainWindow::turn_to(int tab) {
   tabs_->choose(tab);
   pages_->setCurrentIndex(tab);
+  pages_->currentWidget()->setFocus();
 }
 
 void MainWindow::refresh() {
@@ -99,10 +101,10 @@ void MainWindow::refresh() {
   tabs_->entry(picture)->setEnabled(has_frames || has_result);
   tabs_->entry(trust)->setEnabled(has_result);
   if (!tabs_->entry(tabs_->chosen())->isEnabled()) turn_to(picture);
-  reconstruct_->setEnabled(opened.capture && !session_.is_solving());
+  reconstruct_->setEnabled(session_.can_solve());
   reconstruct_->setText(session_.options().roi ? "Reconstruct region" : "Reconstruct");
   setWindowTitle(opened.name.empty() ? "fpmkit[*]" : text_of(opened.name).replace("[*]", "[*][*]") + "[*] – fpmkit");
-  setWindowModified(has_result && session_.result()->file.empty());
+  setWindowModified(!session_.unsaved_results().empty());
 }
 
 void MainWindow::restore_layout() {
@@ -127,11 +129,9 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     return save_layout();
   }
   event->ignore();
-  commands_.confirm_stop(session_.jobs(), [this] {
-    commands_.confirm_discard({session_.whole_result(), session_.region_result()}, [this] {
-      may_close_ = true;
-      QTimer::singleShot(0, this, &QWidget::close);
-    });
+  commands_.confirm_leaving(session_.jobs(), [this] {
+    may_close_ = true;
+    QTimer::singleShot(0, this, &QWidget::close);
   });
 }
 

@@ -46,7 +46,4 @@ class MainWindow : public QMainWindow {
 void add_menus(QMainWindow& window, Commands& commands, const Choice& tabs);
 void add_status_bar(QMainWindow& window, Commands& commands);
 
-/// The most urgent job that is running, or null.
-Job* running_job(Session& session);
-
 }  // namespace fpmkit::viewer

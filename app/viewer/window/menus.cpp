@@ -48,19 +48,12 @@ void add_file_menu(QMainWindow& window, Commands& commands) {
 
 void add_run_menu(QMainWindow& window, Commands& commands) {
   Session& session = commands.session();
-  const auto can_start = [&] { return session.data().capture && !session.is_solving(); };
+  const auto can_start = [&] { return session.can_solve(); };
   QMenu* const menu = window.menuBar()->addMenu("&Run");
   enable_while(add(menu, "&Reconstruct", {{"Ctrl+R"}, {"F5"}}, [&] { commands.reconstruct(); }), session, can_start);
-  enable_while(add(menu, "Ca&librate", {{"Ctrl+L"}},
-                   [&] {
-                     if (commands.forms_are_valid()) session.calibrate();
-                   }),
-               session, can_start);
-  enable_while(add(menu, "&Cancel", {QKeySequence::Cancel},
-                   [&] {
-                     if (Job* const job = running_job(session)) session.cancel(*job);
-                   }),
-               session, [&] { return running_job(session) != nullptr; });
+  enable_while(add(menu, "Ca&librate", {{"Ctrl+L"}}, [&] { commands.calibrate(); }), session, can_start);
+  enable_while(add(menu, "&Cancel", {QKeySequence::Cancel}, [&] { commands.cancel(); }), session,
+               [&] { return session.running_job() != nullptr; });
 }
 
 /// The one that has the focus, else the first that can be seen.

@@ -19,13 +19,6 @@ QString describe(const Job& job) {
 
 }  // namespace
 
-Job* running_job(Session& session) {
-  for (Job* const job : session.jobs()) {
-    if (job->busy()) return job;
-  }
-  return nullptr;
-}
-
 void add_status_bar(QMainWindow& window, Commands& commands) {
   Session& session = commands.session();
   QLabel *const message = label({}, "", "status"), *const activity = label({}, "muted", "activity");
@@ -38,9 +31,7 @@ void add_status_bar(QMainWindow& window, Commands& commands) {
   bar->setRange(0, 1000);
   bar->setTextVisible(false);
   bar->setFixedWidth(200);
-  QPushButton* const cancel = button("Cancel", "Stop this work (Esc)", [&session] {
-    if (Job* const job = running_job(session)) session.cancel(*job);
-  });
+  QPushButton* const cancel = button("Cancel", "Stop this work (Esc)", [&commands] { commands.cancel(); });
   QWidget* const progress = row({activity, bar, cancel});
   QStatusBar& status = *window.statusBar();
   status.setSizeGripEnabled(false);
@@ -50,7 +41,7 @@ void add_status_bar(QMainWindow& window, Commands& commands) {
   status.addPermanentWidget(progress);
   progress->hide();
   session.listen({Change::job}, [=, &session] {
-    const Job* const job = running_job(session);
+    const Job* const job = session.running_job();
     progress->setVisible(job != nullptr);
     if (!job) return;
     activity->setText(describe(*job));

@@ -51,10 +51,10 @@ class DisplayPanel final : public Page {
          side_panel(
              {label("Display", "heading"), channels_, histogram_,
               row({low_, high_, button("Auto", "Fit the limits to the picture", [this] { stage_.set_limits({}); })}),
-              colours_, smooth_, spaced("Against the raw frame"), comparisons_, spaced("Result"), summary_, keeping_,
+              colours_, smooth_, section("Against the raw frame"), comparisons_, result_title_, summary_, keeping_,
               copy_, nullptr},
              250));
-    follow({Change::result}, [this] { refresh(); });
+    follow({Change::result, Change::job}, [this] { show_result(); });
   }
 
   void refresh() {
@@ -73,21 +73,21 @@ class DisplayPanel final : public Page {
     channels_->choose(stage_.look().channel);
     comparisons_->setEnabled(scenery.reference.has_value());
     smooth_->setChecked(stage_.look().smooth);
-    commands.look = {.shown = stage_.look().view == View::phase ? Quantity::phase : Quantity::amplitude,
-                     .colour_map = std::string(top.shading.palette->name)};
-
-    const std::shared_ptr<Outcome>& result = session.result();
-    summary_->setText(result ? summary_of(*result) : "None yet. Press Reconstruct, or choose a region.");
-    summary_->setToolTip(result ? tip(text_of(result->report().device)) : "");
-    keeping_->setEnabled(result != nullptr);
-    copy_->setEnabled(!session.data().input.paths.empty());
+    const bool is_phase = stage_.look().view == View::phase;
+    commands.look = {.shown = is_phase ? Quantity::phase : Quantity::amplitude,
+                     .colour_map = std::string(stage_.colours_of(is_phase ? View::phase : View::amplitude).name)};
   }
 
  private:
-  static QLabel* spaced(const QString& title) {
-    QLabel* const heading = label(title, "heading");
-    heading->setContentsMargins(0, 12, 0, 0);
-    return heading;
+  void show_result() {
+    const std::shared_ptr<Outcome>& result = session.result();
+    result_title_->setText(session.region_result() ? "The region's result" : "Result");
+    summary_->setText(result                 ? summary_of(*result)
+                      : session.is_solving() ? "On its way…"
+                                             : "None yet. Press Reconstruct, or choose a region.");
+    summary_->setToolTip(result ? tip(text_of(result->report().device)) : "");
+    keeping_->setEnabled(result != nullptr);
+    copy_->setEnabled(!session.data().input.paths.empty());
   }
 
   void take_look() {
@@ -119,7 +119,7 @@ class DisplayPanel final : public Page {
                                      {"Swipe", "Drag the divider over the picture"},
                                      {"Side by side", "Two views that pan and zoom together"}},
                                     [this](int) { take_look(); });
-  QLabel* summary_ = label({}, "muted", "summary");
+  QLabel *result_title_ = section({}), *summary_ = label({}, "muted", "summary");
   QWidget* keeping_ =
       row({button("Save…", "As HDF5, which the viewer opens again", [this] { commands.save(); }),
            button("Export…", "For other programs, or as a picture or a report", [this] { commands.export_as(); })});

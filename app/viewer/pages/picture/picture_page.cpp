@@ -36,6 +36,7 @@ class PicturePage final : public Page {
     middle->layout()->setSpacing(0);
     fill(this,
          split("picture columns", Qt::Horizontal, {make_settings_panel(commands), growing(middle), display_.widget}));
+    setFocusProxy(stage_);
     follow({Change::opened}, [this] { take_tool(pan); });
     follow({Change::settings, Change::capture}, [this] { refresh(); });
   }
@@ -86,7 +87,7 @@ class PicturePage final : public Page {
   void choose_region(const QRectF& drawn) {
     if (drawn.isEmpty() || !session.data().capture) return;
     stage_->setFocus();
-    set_region(region_from(drawn, session.data().capture->channels[0]->info().microscope.frame));
+    set_region(region_from(drawn, session.data().microscope().frame));
   }
 
   void set_region(std::optional<Region> roi) {

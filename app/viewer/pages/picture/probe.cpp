@@ -15,7 +15,7 @@ Point pixel_at(QPointF place, const QRectF& area, Extent extent) {
           (place.x() - area.x()) / area.width() * extent.columns - 0.5};
 }
 
-QString micrometres(double metres) { return QString::number(1e6 * metres, 'f', 2).replace('-', u'−') + " µm"; }
+QString micrometres(double metres) { return number_to(1e6 * metres, 0.01) + " µm"; }
 
 }  // namespace
 
@@ -64,8 +64,10 @@ void Probe::lay_ruler(const QLineF& line) {
 
 void Probe::refresh() {
   if (std::exchange(field_, stage_.scenery().field) != field_) lay_ruler({});
-  const Sheet* const sheet = stage_.result_sheet();
-  if (sheet && sheet->pyramid != plotted_.lock()) plot_profile();
+  const std::vector<Sheet>& sheets = stage_.scenery().sheets;
+  if (sheets.empty()) return;
+  const std::shared_ptr<Pyramid>& shown = (stage_.result_sheet() ? *stage_.result_sheet() : sheets.front()).pyramid;
+  if (std::exchange(plotted_, shown).lock() != shown) plot_profile();
 }
 
 void Probe::plot_profile() {
@@ -76,9 +78,8 @@ void Probe::plot_profile() {
   }
   // A ruler that leaves the region is laid on what lies beneath, which is the whole field's result if there is one.
   const Sheet* sheet = stage_.result_sheet();
-  if (sheet) plotted_ = sheet->pyramid;
   const bool leaves = sheet && !(sheet->place.contains(ruler_.p1()) && sheet->place.contains(ruler_.p2()));
-  const std::optional<View> view = sheet ? stage_.shown_view() : std::nullopt;
+  const std::optional<View> view = sheet ? std::optional(stage_.result_view()) : std::nullopt;
   if (!sheet || (leaves && session_.whole_result())) sheet = &scenery.sheets.front();
 
   const Layer& layer = sheet->pyramid->layer();
@@ -87,7 +88,7 @@ void Probe::plot_profile() {
   const bool in_space = scenery.metres_per_unit > 0;
   const double span = ruler_.length() * (in_space ? 1e6 * scenery.metres_per_unit : 1);
   const Series axes{.x_title = in_space ? "distance, µm" : "distance, NA",
-                    .y_title = (layer.planes == 3 ? "Green" : scenery.caption) + ", " + unit_of(view),
+                    .y_title = (layer.planes == 3 ? "Green" : caption_of(view)) + ", " + unit_of(view),
                     .placeholder = "The line misses the picture"};
   profiling_.start([=, this](const Task&) -> Reply {
     return [=, this, values = values_along(layer, layer.planes / 2, from, to)] {

@@ -27,7 +27,7 @@ class SettingsPanel final : public Page {
 
     session.listen({Change::opened}, [this] { form_->refresh(true); });
     follow({Change::settings, Change::capture, Change::calibration, Change::result}, [this] { show_settings(); });
-    follow({Change::diagnosis, Change::capture}, [this] { show_warning(); });
+    follow({Change::diagnosis, Change::capture, Change::calibration}, [this] { show_warning(); });
     follow({Change::live, Change::result}, [this] { show_convergence(); });
   }
 
@@ -39,10 +39,12 @@ class SettingsPanel final : public Page {
     sharpness_->setWordWrap(false);
     sharpness_->setToolTip(tip("Of the region's amplitude. It peaks where an absorbing specimen is in focus."));
     convergence_->setFixedHeight(130);
-    return column({focus_, convergence_}, 12);
+    QWidget* const part = column({focus_, convergence_}, 12);
+    part->setProperty("role", "footer");
+    return part;
   }
 
-  const Optics& optics() const { return session.data().capture->channels[0]->info().microscope.optics; }
+  const Optics& optics() const { return session.data().microscope().optics; }
 
   double aperture() const {
     const auto& kept = session.data().calibration;
@@ -54,11 +56,16 @@ class SettingsPanel final : public Page {
   /// The slider spans about two depths of field each way.
   double step_um() const { return round_step(3e6 * optics().wavelength_m / std::pow(aperture(), 2) / steps_each_way); }
 
+  bool is_focus_found() const {
+    const auto& kept = session.data().calibration;
+    return kept && kept->found.succeeded && session.options().calibrate;
+  }
+
   /// The plane in the slider's middle: the calibration's, at the region.
   double found_um() const {
+    if (!is_focus_found()) return 0;
     const auto& kept = session.data().calibration;
-    if (!kept || !session.options().calibrate) return 0;
-    const Microscope& microscope = session.data().capture->channels[0]->info().microscope;
+    const Microscope& microscope = session.data().microscope();
     const QPointF centre = rectangle_of(session.options().roi.value_or(whole(microscope.frame))).center();
     const PupilModel pupil = kept->found.profile.pupil.at(microscope.place_m({centre.y(), centre.x()}));
     return 1e6 * pupil.phase_rad[zernike::defocus] / zernike::defocus_rad_per_m(aperture(), optics().wavelength_m);
@@ -68,24 +75,27 @@ class SettingsPanel final : public Page {
     if (!session.data().capture) return;
     Options options = session.options();
     options.defocus_um = std::round(1e3 * (std::round(found_um() / step_um()) + step) * step_um()) / 1e3;
-    if (!options.roi)
-      options.roi = middle_of(session.data().capture->channels[0]->info().microscope.frame, quick_region_side);
+    if (!options.roi) options.roi = middle_of(session.data().microscope().frame, quick_region_side);
     session.set_options(options);
   }
 
   void show_settings() {
     form_->refresh();
-    measure_->setChecked(session.processing().measure_resolution);
-    settings_->setEnabled(!session.data().input.paths.empty());
+    const bool only_result = session.has_only_result();
+    measure_->setChecked(only_result ? session.result()->report().evidence.resolution_m.has_value()
+                                     : session.processing().measure_resolution);
+    settings_->setEnabled(!only_result);
+    focus_->setVisible(!only_result);
     focus_->setEnabled(session.data().capture != nullptr);
     const std::optional<double>& defocus_um = session.options().defocus_um;
     automatic_->setEnabled(defocus_um.has_value());
     const std::shared_ptr<Outcome>& region = session.region_result();
     sharpness_->setText(region && region->sharpness ? "sharpness " + number(100 * *region->sharpness) : "");
     if (!session.data().capture) return plane_->clear();
-    plane_->setText(defocus_um                   ? number(*defocus_um) + " µm"
-                    : session.data().calibration ? number(found_um()) + " µm, as found"
-                                                 : "automatic");
+    plane_->setText(defocus_um                                       ? number(*defocus_um) + " µm"
+                    : is_focus_found()                               ? number_to(found_um(), 0.1) + " µm, as found"
+                    : session.request().processing.options.calibrate ? "automatic"
+                                                                     : "not searched for");
     const QSignalBlocker quiet(slider_);
     slider_->setValue(defocus_um ? int(std::lround(*defocus_um / step_um() - std::round(found_um() / step_um()))) : 0);
   }
@@ -93,12 +103,16 @@ class SettingsPanel final : public Page {
   void show_warning() {
     const std::optional<Diagnosis>& diagnosis = session.data().diagnosis;
     const Severity verdict = diagnosis ? diagnosis->verdict() : Severity::ok;
-    const bool only_result = session.data().input.paths.empty();
-    warning_->setVisible(only_result || verdict >= Severity::warning);
-    set_role(warning_, verdict == Severity::fatal ? "problem" : "muted");
-    warning_->setText(only_result                  ? "Open the frames to solve again."
-                      : verdict == Severity::fatal ? "These data cannot work as they are. Set-up says why."
-                                                   : "▲ Set-up has a warning on these data.");
+    const auto& kept = session.data().calibration;
+    QStringList lines;
+    if (session.has_only_result()) lines << "As this result was solved. Open its frames to solve again.";
+    if (verdict == Severity::fatal) lines << "These data cannot work as they are. Set-up says why.";
+    if (verdict == Severity::warning) lines << "▲ Set-up has a warning on these data.";
+    if (kept && !kept->found.succeeded)
+      lines << "▲ The LEDs were not found, so they are taken as stated. Calibration says why.";
+    warning_->setText(lines.join('\n'));
+    warning_->setVisible(!lines.isEmpty());
+    restyle(warning_, "role", verdict == Severity::fatal ? "problem" : "muted");
   }
 
   void show_convergence() {
@@ -116,7 +130,8 @@ class SettingsPanel final : public Page {
   QCheckBox* measure_ = new QCheckBox("Measure the resolution");
   QWidget *settings_ = column({form_, measure_}), *focus_ = nullptr;
   QSlider* slider_ = new QSlider(Qt::Horizontal);
-  QLabel *warning_ = label(), *plane_ = label({}, "muted"), *sharpness_ = label({}, "muted", "sharpness");
+  QLabel *warning_ = label({}, "", "warning"), *plane_ = label({}, "muted", "plane"),
+         *sharpness_ = label({}, "muted", "sharpness");
   QPushButton* automatic_ = button("Reset", "Go back to the focus that calibration finds", [this] {
     Options options = session.options();
     options.defocus_um.reset();

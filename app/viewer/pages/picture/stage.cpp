@@ -4,14 +4,11 @@
 #include "app/viewer/pages/page.hpp"
 
 namespace fpmkit::viewer {
-namespace {
 
-QString caption_of(View view) {
+QString caption_of(std::optional<View> view) {
   const char* const captions[] = {"Amplitude", "Phase", "Colour", "Simulated DIC", "Simulated dark field", "Spectrum"};
-  return captions[int(view)];
+  return view ? captions[int(*view)] : "Raw frame";
 }
-
-}  // namespace
 
 QString unit_of(std::optional<View> view) {
   return view == View::phase ? "rad" : view == View::dic ? "counts" : view == View::spectrum ? "log₁₀" : "√counts";
@@ -107,11 +104,11 @@ void Stage::compose() {
   if (!session_.live() && !preparing_.busy() && !(session_.is_solving() && session_.live_region() == live_region_))
     live_.reset();
 
-  Scenery scenery{.comparison = look_.comparison, .reference_caption = "Raw frame", .smooth = look_.smooth};
+  Scenery scenery{.comparison = look_.comparison, .reference_caption = caption_of({}), .smooth = look_.smooth};
   scenery.placeholder = session_.data().capture || session_.result() ? "Loading…" : "Finish the set-up first";
   shown_view_.reset();
   result_index_ = -1;
-  const Slot& top = slots_[slots_[region].pyramid ? region : whole_field];
+  const Slot& top = top_slot();
   if (top.pyramid && top.subject.view == View::spectrum) return compose_spectrum(scenery);
 
   if (const auto& [subject, pyramid] = slots_[plain]; pyramid) {
@@ -152,7 +149,7 @@ void Stage::compose() {
 }
 
 void Stage::compose_spectrum(Scenery& scenery) {
-  const auto& [subject, pyramid] = slots_[slots_[region].pyramid ? region : whole_field];
+  const auto& [subject, pyramid] = top_slot();
   const ResultSource& result = *subject.result->source;
   const Report& report = result.reports()[subject.channel.value_or(0) % result.channel_count()];
   shown_view_ = View::spectrum;

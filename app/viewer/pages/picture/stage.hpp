@@ -30,7 +30,10 @@ class Stage : public Canvas {
   /// The sheet of the session's result, if that is shown.
   const Sheet* result_sheet() const { return result_index_ < 0 ? nullptr : &scenery().sheets[result_index_]; }
 
+  View result_view() const { return top_slot().subject.view; }
+
   // Each view remembers its own.
+  const Palette& colours_of(View view) { return *styles_[view].palette; }
   void set_colours(const Palette& palette);
   /// Without limits, they follow the picture.
   void set_limits(std::optional<std::pair<float, float>> limits);
@@ -57,6 +60,7 @@ class Stage : public Canvas {
   enum { plain, whole_field, region, slot_count };
   using Slots = std::array<Slot, slot_count>;
 
+  const Slot& top_slot() const { return slots_[slots_[region].pyramid ? region : whole_field]; }
   void prepare();
   void compose();
   void compose_spectrum(Scenery& scenery);
@@ -75,6 +79,8 @@ class Stage : public Canvas {
   Lane preparing_;
 };
 
+// Without a view, of the plain picture.
+QString caption_of(std::optional<View> view);
 QString unit_of(std::optional<View> view);
 
 }  // namespace fpmkit::viewer
