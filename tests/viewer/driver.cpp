@@ -57,9 +57,10 @@ SimulationSettings WindowTest::scene() {
           .misalignment = {.shift_m = {0, 0.5e-3}}};
 }
 
-fs::path WindowTest::make_stack(const std::string& name, double wavelength_m) const {
+fs::path WindowTest::make_stack(const std::string& name, double wavelength_m, Phantom phantom) const {
   SimulationJob job{.stack = folder / name, .settings = scene()};
   job.settings.optics.wavelength_m = wavelength_m;
+  job.settings.phantom = phantom;
   simulate_file(job);
   return folder / name;
 }

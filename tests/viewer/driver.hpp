@@ -21,7 +21,8 @@ class WindowTest : public testing::Test {
 
   /// 5 x 5 LEDs, which lie 0.5 mm to the right of where they are stated, over 64 x 80 pixels of tissue.
   static SimulationSettings scene();
-  std::filesystem::path make_stack(const std::string& name = "stack.h5", double wavelength_m = 532e-9) const;
+  std::filesystem::path make_stack(const std::string& name = "stack.h5", double wavelength_m = 532e-9,
+                                   Phantom phantom = scene().phantom) const;
   std::filesystem::path make_tiff_folder(const std::string& name) const;
   /// Runs shell text in the folder, with fpmkit on the path, and returns its status.
   int run_shell(const std::string& command) const;

@@ -137,7 +137,7 @@ TEST_F(Working, SolvesARegionInColourAfterADraft) {
   EXPECT_EQ(picture().scenery().sheets.back().pyramid->layer().planes, 3);
   expect_copied_command_to_reproduce("colour-region.h5");
 
-  const std::vector<std::string>& notes = session->data().calibration.value().found.notes;
+  const std::vector<std::string>& notes = window->commands().calibration()->notes;
   EXPECT_THAT(notes,
               testing::Contains(HasSubstr(
                   "defocus " + find<QLabel>("plane").text().section(',', 0, 0).replace(u'−', '-').toStdString())));
@@ -148,6 +148,15 @@ TEST_F(Working, SolvesARegionInColourAfterADraft) {
   const Region corner{0, 0, 4, 4};
   EXPECT_EQ(picture().scenery().sheets.back().pyramid->layer().read(0, corner).pixels,
             session->result()->source->image(Quantity::phase, 2, corner).pixels);
+}
+
+TEST_F(Working, SaysBesideThePictureThatCalibrationFailed) {
+  drop({make_stack("blank.h5", 532e-9, Phantom::blank)});
+  settle();
+  press("Ctrl+L");
+  settle();
+  EXPECT_THAT(text("warning"), HasSubstr("taken as stated"));
+  EXPECT_EQ(text("plane"), "not searched for");
 }
 
 TEST_F(Working, ShowsThePictureLiveAndCancelsWithoutLosingTheLastResult) {
@@ -251,6 +260,9 @@ TEST_F(Working, ExportsEveryFormatAndNeverOverTheInput) {
   answer(QMessageBox::Discard);
   settle();
   EXPECT_EQ(find<QLineEdit>("iterations").text(), "2") << "as the result was solved";
+  EXPECT_FALSE(find("iterations").isEnabled());
+  click("options advanced");
+  EXPECT_TRUE(is_shown("update"));
   EXPECT_EQ(picture().scenery().caption, "Amplitude");
   EXPECT_FALSE(find("Reconstruct").isEnabled());
 }

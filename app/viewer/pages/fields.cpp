@@ -80,6 +80,10 @@ std::vector<Field> setup_fields(Session& session) {
                                              .advanced = spec.advanced,
                                              .choices = spec.choices,
                                              .names_file = spec.names_file});
+    // A bare length is read in its example's unit.
+    for (const auto& [typed, shown] : {std::pair("nm", "nm"), {"um", "µm"}, {"mm", "mm"}}) {
+      if (spec.example.ends_with(typed)) field.unit = shown;
+    }
     if (!field.choices.empty()) field.choices.insert(field.choices.begin(), "");
     field.hint = [&session, &spec] { return hint_for(session.data(), spec.key, spec.example); };
     field.get = [&session, &spec] { return std::string(stated(session.data().input.setup, spec.key).value_or("")); };

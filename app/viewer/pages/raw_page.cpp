@@ -34,6 +34,8 @@ class RawPage final : public Page {
     map_->on_click = [this](int led) { slider_->setValue(led); };
     picture_->on_hover = [this](std::optional<QPointF> place) { read_out(place); };
     spectrum_->draw_overlay = [this](QPainter& painter, const QTransform& to_screen) {
+      // Without the direct light to beat against, a dark field's intensity holds only the disc's autocorrelation.
+      if (is_dark_field()) return draw_circle(painter, to_screen, {}, 2 * aperture(), ink::mark, Qt::DashLine);
       for (const double side : {-1.0, 1.0})
         draw_circle(painter, to_screen, side * disc_centre_, aperture(), ink::mark, Qt::DashLine);
     };
@@ -42,10 +44,8 @@ class RawPage final : public Page {
                                    row({number_, growing(slider_)}), row({growing(lighting_), left_out_})},
                                   12);
     frame->setProperty("role", "card");
-    QWidget* const side =
-        column({growing(card("LEDs: click one to see its frame", map_)),
-                growing(card("The frame's spectrum", spectrum_,
-                             label("In bright field, the circles should trace the discs' rims.", "muted")))});
+    QWidget* const side = column({growing(card("LEDs: click one to see its frame", map_)),
+                                  growing(card("The frame's spectrum", spectrum_, circle_advice_))});
     side->setMinimumWidth(340);
     for (QWidget* const part : {frame, side}) part->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     fill(this, row({growing(frame, 2), growing(side)}, 10));
@@ -61,6 +61,8 @@ class RawPage final : public Page {
   double aperture() const {
     return source_ ? session.options().numerical_aperture.value_or(microscope().optics.numerical_aperture) : 0;
   }
+
+  bool is_dark_field() const { return std::hypot(disc_centre_.x(), disc_centre_.y()) >= aperture(); }
 
   void let_go(const QString& placeholder = {}) {
     source_.reset();
@@ -147,6 +149,9 @@ class RawPage final : public Page {
 
     const Point direction = microscope().leds[frame].direction();
     disc_centre_ = {direction.column, direction.row};
+    circle_advice_->setText(aperture() <= 0   ? "State the NA to see the pupil's circles."
+                            : is_dark_field() ? "In dark field, it should fade within the circle."
+                                              : "In bright field, the circles should trace the discs' rims.");
     const QRectF place = spectrum_place(prepared.spectrum->extent(0).rows, optics.wavelength_m / optics.pixel_m());
     spectrum_->set_scenery(
         {.field = place, .sheets = {{prepared.spectrum, place, spectrum_shading(*prepared.spectrum)}}});
@@ -177,7 +182,7 @@ class RawPage final : public Page {
   QSlider* slider_ = new QSlider(Qt::Horizontal);
   QSpinBox* number_ = new QSpinBox;
   QCheckBox *denoised_ = new QCheckBox("Compare with denoised"), *left_out_ = new QCheckBox("Leave this frame out");
-  QLabel* lighting_ = label({}, "muted");
+  QLabel *lighting_ = label({}, "muted"), *circle_advice_ = label({}, "muted");
   Choice* channels_ = new Choice(channel_entries(), [this](int) { open_channel(); });
   Lane reading_{session.mailbox()}, measuring_{session.mailbox()};
 };

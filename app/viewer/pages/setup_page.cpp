@@ -41,8 +41,8 @@ class SetupPage final : public Page {
     findings_->setFrameShape(QFrame::NoFrame);
     QWidget* const panel =
         side_panel({label("The microscope", "heading"),
-                    label("Outlined lines are needed. What you type overrides what the data say.", "muted"), form_,
-                    colour_advice_, section("Instrument profile"), profile_,
+                    label("Fill in any line marked in orange. What you type overrides what the data say.", "muted"),
+                    form_, colour_advice_, section("Instrument profile"), profile_,
                     row({button("Load…", "Take the set-up and the calibration from a profile",
                                 [this] { commands.load_profile(); }),
                          remove_profile_, growing(shipped_)}),
@@ -52,6 +52,7 @@ class SetupPage final : public Page {
         row({growing(card("Order of the LEDs", order_, guess_)), growing(card("Coverage of the spectrum", coverage_))});
     QWidget* const report = column({verdict_, growing(findings_)}, 12);
     report->setProperty("role", "card");
+    report->setMaximumHeight(30 * fontMetrics().height());
     fill(this, split("set-up", Qt::Horizontal, {panel, growing(column({growing(drawings), growing(report)}, 10))}));
 
     session.listen({Change::opened}, [this] {

@@ -139,7 +139,7 @@ class TrustPage final : public Page {
     terms_->set_series(series);
     aberration_->setText(
         "Defocus " + number_to(1e6 * tile.defocus_m, 0.1) + " µm; all others " + number(others, 2) + " rad" +
-        (others > 0 ? QString("\nThe largest is term %1, %2").arg(largest).arg(name_of_term(largest)) : ""));
+        (others > 0 ? QString("\nThe largest of those is term %1, %2").arg(largest).arg(name_of_term(largest)) : ""));
 
     if (tile.pupil.pixels.empty()) return pupil_->set_scenery({.placeholder = "This result holds no pupils"});
     Image<float> phase(tile.pupil.extent);

@@ -39,9 +39,10 @@ void draw_scale_bar(QPainter& painter, const QRectF& area, double metres_per_px)
   painter.fillRect(QRectF(plate.center().x() - length / 2, plate.bottom() - 10, length, 4), Qt::white);
 }
 
+QString limit_text(float limit, const Shading& shading) { return number_to(limit, (shading.high - shading.low) / 100); }
+
 void draw_colour_bar(QPainter& painter, const QRectF& area, const Shading& shading, const QString& unit) {
-  const double step = (shading.high - shading.low) / 100;
-  const QString low = number_to(shading.low, step), high = number_to(shading.high, step) + " " + unit;
+  const QString low = limit_text(shading.low, shading), high = limit_text(shading.high, shading) + " " + unit;
   const double line = painter.fontMetrics().height();
   const double width =
       std::max(std::min(200.0, area.width() / 3), painter.fontMetrics().horizontalAdvance(low + high) + 30.0);
@@ -76,7 +77,7 @@ void draw_divider(QPainter& painter, double x, double height, bool with_handle) 
 }
 
 void draw_outline(QPainter& painter, const QPainterPath& path, const QColor& colour, Qt::PenStyle style) {
-  if (style == Qt::SolidLine) painter.strokePath(path, QPen(QColor(0, 0, 0, 130), 3.5));
+  painter.strokePath(path, QPen(QColor(0, 0, 0, 130), 3.5));
   painter.strokePath(path, QPen(colour, 1.5, style));
 }
 

@@ -11,6 +11,8 @@ namespace fpmkit::viewer {
 /// The alignment says which side or corner of the tag lies at the anchor. An empty text draws nothing.
 void draw_tag(QPainter& painter, QPointF anchor, Qt::Alignment alignment, const QString& text);
 void draw_scale_bar(QPainter& painter, const QRectF& area, double metres_per_px);
+/// With the digits that its range calls for.
+QString limit_text(float limit, const Shading& shading);
 void draw_colour_bar(QPainter& painter, const QRectF& area, const Shading& shading, const QString& unit);
 void draw_gradient(QPainter& painter, const QRectF& area, const Palette& palette);
 void draw_divider(QPainter& painter, double x, double height, bool with_handle);

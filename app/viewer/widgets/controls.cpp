@@ -41,7 +41,7 @@ QString number(double value, int digits) {
 }
 
 QString number_to(double value, double step) {
-  if (!(step >= 1e-6 && std::abs(value) < 1e6)) return number(value);
+  if (!std::isfinite(value + step) || step < 1e-6 || std::abs(value) >= 1e6) return number(value);
   const double decimals = std::max(-std::floor(std::log10(step)), 0.0), scale = std::pow(10, decimals);
   return QString::number(std::round(value * scale) / scale + 0.0, 'f', int(decimals)).replace('-', u'−');
 }
@@ -124,7 +124,7 @@ QSplitter* split(const char* name, Qt::Orientation orientation, Widgets widgets)
     splitter->addWidget(member);
     splitter->setStretchFactor(splitter->count() - 1, share);
     splitter->setCollapsible(splitter->count() - 1, false);
-    sizes.append(share > 0 ? 10'000 : 1);
+    sizes.append(std::max(10'000 * share, 1));
   }
   splitter->setSizes(sizes);
   return splitter;

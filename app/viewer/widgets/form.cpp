@@ -148,6 +148,10 @@ void Form::refresh(bool start_afresh) {
   }
 }
 
+void Form::set_editable(bool editable) {
+  for (const Entry& entry : entries_) entry.editor->setEnabled(editable);
+}
+
 void Form::mark_missing(std::vector<std::string> keys) {
   missing_ = std::move(keys);
   for (const Entry& entry : entries_) {

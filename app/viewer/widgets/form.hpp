@@ -34,6 +34,8 @@ class Form : public QWidget {
 
   /// Shows the fields' values, but not over text that is being typed or was refused, unless it is to `start_afresh`.
   void refresh(bool start_afresh = false);
+  /// If not, it can still be read and unfolded.
+  void set_editable(bool editable);
   void mark_missing(std::vector<std::string> keys);
 
   /// Why the first refused text in any form inside this widget was refused; empty if there is none.

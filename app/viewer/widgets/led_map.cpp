@@ -92,7 +92,7 @@ void LedMap::paintEvent(QPaintEvent*) {
 
   const double radius = dot_radius(), aperture = chart_.aperture * px_per_na();
   painter.setBrush(Qt::NoBrush);
-  painter.setPen(QPen(chart_.style == Style::coverage ? ink::mark : text, 1.3, Qt::DashLine));
+  painter.setPen(QPen(text, 1.3, Qt::DashLine));
   painter.drawEllipse(axis, aperture, aperture);
   painter.setPen(QPen(ink::bad, 2, Qt::SolidLine, Qt::RoundCap));
   for (const int led : chart_.left_out) {

@@ -49,7 +49,7 @@ constexpr const char* style_sheet = R"(
   QLineEdit[role=missing] { border-color: #f08c1e; }
   QLineEdit:focus { border-color: %8; }
   QLineEdit[role=problem] { border-color: %9; }
-  QLineEdit:disabled { background: transparent; }
+  QLineEdit:disabled { background: transparent; color: %6; }
   QSlider { min-height: 18px; }
   QSlider::groove { background: %4; border-radius: 2px; height: 4px; }
   QSlider::handle { background: %8; border: 1px solid %8; border-radius: 7px; width: 12px; margin: -5px 0; }

@@ -62,7 +62,7 @@ class DisplayPanel final : public Page {
     const Sheet top = scenery.sheets.empty() ? Sheet{} : scenery.sheets.back();
     histogram_->set_values(top.pyramid.get(), top.shading);
     for (const auto& [limit, value] : {std::pair(low_, top.shading.low), std::pair(high_, top.shading.high)}) {
-      if (!limit->isModified()) limit->setText(top.pyramid ? number(value) : "");
+      if (!limit->isModified()) limit->setText(top.pyramid ? limit_text(value, top.shading) : "");
       limit->setToolTip((limit == low_ ? "The lower limit, in " : "The upper limit, in ") +
                         unit_of(stage_.shown_view()));
     }

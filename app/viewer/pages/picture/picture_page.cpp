@@ -32,7 +32,8 @@ class PicturePage final : public Page {
     QWidget* const bar = row({views_, nullptr, whole_field_, tools_}, 5);
     bar->setProperty("role", "bar");
     profile_part_->setMinimumHeight(170);
-    QWidget* const middle = column({bar, growing(split("profile", Qt::Vertical, {growing(stage_), profile_part_}))});
+    QWidget* const middle =
+        column({bar, growing(split("profile", Qt::Vertical, {growing(stage_, 4), growing(profile_part_)}))});
     middle->layout()->setSpacing(0);
     fill(this,
          split("picture columns", Qt::Horizontal, {make_settings_panel(commands), growing(middle), display_.widget}));

@@ -21,7 +21,7 @@ class SettingsPanel final : public Page {
     measure_->setToolTip(tip("Also solve a site twice, each time from half of its pixels, and see how far they agree"));
     connect(measure_, &QCheckBox::clicked, this, [this](bool on) { session.set_processing({session.options(), on}); });
     automatic_->setProperty("role", "segment");
-    fill(this, column({growing(side_panel({label("Settings", "heading"), warning_, settings_, nullptr}, 280)),
+    fill(this, column({growing(side_panel({label("Settings", "heading"), warning_, form_, measure_, nullptr}, 280)),
                        progress_part()}));
     layout()->itemAt(0)->widget()->layout()->setSpacing(0);
 
@@ -56,18 +56,18 @@ class SettingsPanel final : public Page {
   /// The slider spans about two depths of field each way.
   double step_um() const { return round_step(3e6 * optics().wavelength_m / std::pow(aperture(), 2) / steps_each_way); }
 
-  bool is_focus_found() const {
+  /// Null unless a calibration applies.
+  const PupilField* found_pupil() const {
     const auto& kept = session.data().calibration;
-    return kept && kept->found.succeeded && session.options().calibrate;
+    return kept && kept->found.succeeded && session.options().calibrate ? &kept->found.profile.pupil : nullptr;
   }
 
   /// The plane in the slider's middle: the calibration's, at the region.
   double found_um() const {
-    if (!is_focus_found()) return 0;
-    const auto& kept = session.data().calibration;
+    if (!found_pupil()) return 0;
     const Microscope& microscope = session.data().microscope();
     const QPointF centre = rectangle_of(session.options().roi.value_or(whole(microscope.frame))).center();
-    const PupilModel pupil = kept->found.profile.pupil.at(microscope.place_m({centre.y(), centre.x()}));
+    const PupilModel pupil = found_pupil()->at(microscope.place_m({centre.y(), centre.x()}));
     return 1e6 * pupil.phase_rad[zernike::defocus] / zernike::defocus_rad_per_m(aperture(), optics().wavelength_m);
   }
 
@@ -84,7 +84,8 @@ class SettingsPanel final : public Page {
     const bool only_result = session.has_only_result();
     measure_->setChecked(only_result ? session.result()->report().evidence.resolution_m.has_value()
                                      : session.processing().measure_resolution);
-    settings_->setEnabled(!only_result);
+    form_->set_editable(!only_result);
+    measure_->setEnabled(!only_result);
     focus_->setVisible(!only_result);
     focus_->setEnabled(session.data().capture != nullptr);
     const std::optional<double>& defocus_um = session.options().defocus_um;
@@ -93,7 +94,7 @@ class SettingsPanel final : public Page {
     sharpness_->setText(region && region->sharpness ? "sharpness " + number(100 * *region->sharpness) : "");
     if (!session.data().capture) return plane_->clear();
     plane_->setText(defocus_um                                       ? number(*defocus_um) + " µm"
-                    : is_focus_found()                               ? number_to(found_um(), 0.1) + " µm, as found"
+                    : found_pupil()                                  ? number_to(found_um(), 0.1) + " µm, as found"
                     : session.request().processing.options.calibrate ? "automatic"
                                                                      : "not searched for");
     const QSignalBlocker quiet(slider_);
@@ -128,7 +129,7 @@ class SettingsPanel final : public Page {
 
   Form* form_ = new Form("options", option_fields(session));
   QCheckBox* measure_ = new QCheckBox("Measure the resolution");
-  QWidget *settings_ = column({form_, measure_}), *focus_ = nullptr;
+  QWidget* focus_ = nullptr;
   QSlider* slider_ = new QSlider(Qt::Horizontal);
   QLabel *warning_ = label({}, "", "warning"), *plane_ = label({}, "muted", "plane"),
          *sharpness_ = label({}, "muted", "sharpness");
