@@ -14,7 +14,7 @@ add_executable(fpmkit-bench
   lighting.cpp
   main.cpp
   outputs.cpp
-  run_fpmkit.cpp
+  run_program.cpp
   solve.cpp
   table.cpp
   watch.cpp
@@ -32,4 +32,5 @@ endif()
 add_subdirectory(filters)
 add_subdirectory(kernels)
 add_subdirectory(model)
+add_subdirectory(verbs)
 add_subdirectory(viewer)

@@ -7,7 +7,7 @@
 #include "app/pipeline/choose_backend.hpp"
 #include "app/pipeline/process_capture.hpp"
 #include "app/pipeline/watch/rehearsal.hpp"
-#include "benchmarks/run_fpmkit.hpp"
+#include "benchmarks/run_program.hpp"
 #include "benchmarks/suites.hpp"
 #include "benchmarks/table.hpp"
 #include "datasets/simulator.hpp"

@@ -45,6 +45,20 @@ bool Bench::is_reference_job() const {
   return job.frame == reference_job().frame && job.board.leds_per_side == reference_job().board.leds_per_side;
 }
 
+namespace {
+
+void run_verbs(Bench& bench) {
+  const std::vector<std::string> small{"small", "odd"};
+  const bool chosen = !bench.verb_shapes.empty();
+  for (const std::string& shape : chosen ? bench.verb_shapes : small)
+    benchmark_verbs(bench.scratch("verbs"), shape, "cpu");
+  if (!bench.has_gpu()) return;
+  for (const std::string& shape : chosen ? bench.verb_shapes : verb_shape_names())
+    benchmark_verbs(bench.scratch("verbs"), shape, "cuda");
+}
+
+}  // namespace
+
 std::span<const Suite> suites() {
   constexpr bool usual = true, on_request = false, gpu = true, anywhere = false;
   static const std::vector<Suite> table{
@@ -66,6 +80,7 @@ std::span<const Suite> suites() {
        [](Bench& b) { benchmark_random_microscopes(*choose_backend({}), b.draw); }},
       {"small-stacks", on_request, anywhere,
        [](Bench& b) { benchmark_small_stacks(b.scratch("small"), b.small_stacks); }},
+      {"verbs", on_request, anywhere, run_verbs},
       {"calibration", usual, gpu,
        [](Bench& b) { benchmark_calibration_time(b.stack(), *choose_backend({}), b.is_reference_job()); }},
       {"process", usual, gpu, [](Bench& b) { benchmark_whole_process(b.stack(), "cuda", b.is_reference_job()); }},

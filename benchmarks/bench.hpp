@@ -22,6 +22,7 @@ class Bench {
   SimulationSettings job = reference_job();
   MicroscopeDraw draw;
   int small_stacks = 1000;
+  std::vector<std::string> verb_shapes;  ///< if empty, all on a GPU and the smallest on the CPU
 
  private:
   std::filesystem::path folder_;

@@ -88,7 +88,7 @@ void benchmark_cpu_update() {
         [&](const BatchView& batch) { kernels->sweep_tile(batch, 0, {0, batch.steps}, roots.data(), scratch.get()); });
     print_figure(kernels->name, ours, "us");
     if (kernels == usable.front())
-      print_figure("  speed against FFTW", baseline / ours, "x", Target{Target::at_least, 2});
+      print_figure("  speed against FFTW", baseline / ours, "x", Target{Target::at_least, 3});
   }
 }
 

@@ -29,6 +29,8 @@ int parse_and_run(int argc, char** argv) {
   app.add_option("--stacks", bench.small_stacks, "How many small stacks")
       ->check(CLI::Range(8, 100000))
       ->capture_default_str();
+  app.add_option("--shapes", bench.verb_shapes, "The stacks on which to time every verb")
+      ->check(CLI::IsMember(verb_shape_names()));
   app.add_option("--json", json, "Also write every figure to this new file")->check(CLI::NonexistentPath);
   CLI11_PARSE(app, argc, argv);
   bench.job.frame = {size[0], size[1]};

@@ -33,13 +33,6 @@ void write_example(const fs::path& path, Extent extent) {
   sink->finish({.optics = {532e-9, 0.1, 6.5e-6, 4}, .extent = extent, .pixel_size_m = 4e-7, .synthetic_na = 0.5});
 }
 
-std::uint64_t bytes_under(const fs::path& path) {
-  if (!is_directory(path)) return file_size(path);
-  std::uint64_t total = 0;
-  for (const fs::path& entry : fs::directory_iterator(path)) total += bytes_under(entry);
-  return total;
-}
-
 struct Cost {
   double seconds = 0, core_seconds = 0;
 };

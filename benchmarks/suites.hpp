@@ -52,6 +52,10 @@ void benchmark_watch(const std::filesystem::path& stack, const SimulationSetting
 /// Each input format, beside reading its bytes or decoding on one thread. The files are made in the scratch folder.
 void benchmark_inputs(const std::filesystem::path& scratch, Extent frame);
 
+/// Every verb and feature through every interface, each beside its floor. The folder is deleted afterwards.
+void benchmark_verbs(const std::filesystem::path& folder, const std::string& shape, const std::string& device);
+std::vector<std::string> verb_shape_names();
+
 /// Calibration and focusing alone.
 void benchmark_calibration_time(const std::filesystem::path& stack, Backend& backend, bool is_reference_job);
 

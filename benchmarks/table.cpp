@@ -33,7 +33,31 @@ void print_figure(std::string_view name, double value, std::string_view unit, st
   std::fflush(stdout);
 }
 
+void print_row(std::string_view name, std::span<const Cell> cells) {
+  auto& rows = sections.back()["rows"];
+  if (rows.empty()) {
+    fmt::print("  {:<50}", "");
+    for (const Cell& cell : cells) fmt::print("{:>10}", cell.column);
+    fmt::print("\n");
+  }
+  fmt::print("  {:<50}", name);
+  rows.push_back({{"name", name}});
+  for (const auto& [column, value] : cells) {
+    fmt::print("{:>10}", value ? fmt::format("{:.3g}", *value) : "");
+    if (value) rows.back()[std::string(column)] = *value;
+  }
+  fmt::print("\n");
+  std::fflush(stdout);
+}
+
 std::string figures_as_json() { return sections.dump(1) + "\n"; }
+
+std::uint64_t bytes_under(const std::filesystem::path& path) {
+  if (!is_directory(path)) return file_size(path);
+  std::uint64_t total = 0;
+  for (const std::filesystem::path& entry : std::filesystem::directory_iterator(path)) total += bytes_under(entry);
+  return total;
+}
 
 double seconds_of(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();

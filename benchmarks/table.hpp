@@ -1,7 +1,9 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,8 +16,19 @@ struct Target {
 
 void print_heading(std::string_view text);
 void print_figure(std::string_view name, double value, std::string_view unit, std::optional<Target> target = {});
+
+struct Cell {
+  std::string_view column;
+  std::optional<double> value;
+};
+/// A section's first row is headed by the columns' names.
+void print_row(std::string_view name, std::span<const Cell> cells);
+
 /// All that was printed.
 std::string figures_as_json();
+
+/// Of a file, or of all in a folder.
+std::uint64_t bytes_under(const std::filesystem::path& path);
 
 double seconds_of(const std::function<void()>& work);
 /// The median of so many runs, after one that is not counted.

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "benchmarks/run_fpmkit.hpp"
+#include "benchmarks/run_program.hpp"
 #include "benchmarks/suites.hpp"
 #include "benchmarks/table.hpp"
 
