@@ -8,8 +8,8 @@ namespace fpmkit {
 inline namespace FPMKIT_INSTRUCTION_SET {
 
 /// One tile's updates on one core. Vectors run across columns while columns are transformed, and across rows while
-/// rows are. Only the columns that the aperture opens are transformed, and a bundle of rows goes to real space and back
-/// without leaving the first-level cache.
+/// rows are. Only the columns that the aperture opens and the rows that were measured are transformed, and a bundle of
+/// rows goes to real space and back without leaving the first-level cache.
 ///
 /// A line of Side = outer * middle * inner values takes up to three passes, with radices small enough for 16 registers,
 /// and stays in digit-reversed order in real space.
@@ -20,11 +20,8 @@ class SimdSweep {
 
   /// Codes come in pairs of neighbouring places, one pair for each lane.
   static Index pixel_at(int place) {
-    const auto sample = [](int p) {
-      return p / (middle * inner) + outer * (p / inner % middle + middle * (p % inner));
-    };
     const int lane = place / 2 % lane_count, pair = place / (2 * lane_count);
-    return {sample(pair / (Side / 2) * lane_count + lane), sample(pair % (Side / 2) * 2 + place % 2)};
+    return {row_in_turn(pair / (Side / 2) * lane_count + lane), sample_at(pair % (Side / 2) * 2 + place % 2)};
   }
 
   SimdSweep(const Complex* roots, void* scratch)
@@ -41,8 +38,9 @@ class SimdSweep {
       columns.first = smaller(columns.first, Side / 2 - columns.count);
 
       FitOf<Lanes> fit;
+      find_measured_bundles(batch.frame(tile, step));
       for (int i = 0; i < columns.count; i += lane_count) load_columns(patch, columns.first + i);
-      for (int bundle = 0; bundle < Side / lane_count; ++bundle) {
+      for (int bundle = measured_.first; bundle < measured_.first + measured_.count; ++bundle) {
         project_rows(patch.update, columns, bundle, batch.frame(tile, step), fit);
       }
       RimFitOf<Lanes> rim_fit;
@@ -69,6 +67,41 @@ class SimdSweep {
     Complex *object, *pupil;  ///< at the axis
     std::ptrdiff_t object_pitch;
   };
+
+  static constexpr int sample_at(int place) {
+    return place / (middle * inner) + outer * (place / inner % middle + middle * (place % inner));
+  }
+
+  /// Bundles take the rows in turn. The narrowest margins, below and above, fill the first ones together.
+  static constexpr int row_in_turn(int turn) { return (turn + Side - 8) % Side; }
+
+  /// Where the line holds each row, in that turn.
+  struct Places {
+    std::uint8_t of_turn[Side];
+  };
+  static constexpr Places places = [] {
+    Places found{};
+    for (int place = 0; place < Side; ++place) found.of_turn[(sample_at(place) + Side - row_in_turn(0)) % Side] = place;
+    return found;
+  }();
+
+  ComplexLanes& row_of(int bundle, int lane) const { return line_[places.of_turn[bundle * lane_count + lane]]; }
+
+  void find_measured_bundles(const Code* frame) {
+    const auto is_empty = [&](int bundle) {
+      const Code* const codes = frame + std::ptrdiff_t(bundle) * Side * lane_count;
+      for (int first = 0; first < Side * lane_count; first += inner * lane_count) {
+        Code any = 0;
+        for (int i = 0; i < inner * lane_count; ++i) any |= codes[first + i];
+        if (any != 0) return false;
+      }
+      return true;
+    };
+    int first = 0, end = Side / lane_count;
+    while (first < end && is_empty(first)) ++first;
+    while (first < end && is_empty(end - 1)) --end;
+    measured_ = {first, end - first};
+  }
 
   static Span chord(float centre, float half_length) {
     const int first = int(__builtin_ceilf(centre - half_length));
@@ -177,9 +210,9 @@ class SimdSweep {
                   });
     spread(line_, open_rows(patch.update, first_column));
     each_run([](ComplexLanes* values, int) { dft<inner, 1>(values); });
-    for (int bundle = 0; bundle < Side / lane_count; ++bundle) {
+    for (int bundle = measured_.first; bundle < measured_.first + measured_.count; ++bundle) {
       ComplexLanes* const columns = bundle_at(bundle) + Side / 2 + first_column;
-      transpose([&](int i) -> auto& { return line_[bundle * lane_count + i]; },
+      transpose([&](int i) -> auto& { return row_of(bundle, i); },
                 [&](int i) -> auto& { return columns[neighbour_in(i)]; });
     }
   }
@@ -208,8 +241,12 @@ class SimdSweep {
   void gather_columns(const Patch& patch, int first_column) {
     for (int bundle = 0; bundle < Side / lane_count; ++bundle) {
       const ComplexLanes* const columns = bundle_at(bundle) + Side / 2 + first_column;
-      transpose([&](int i) -> auto& { return columns[neighbour_in(i)]; },
-                [&](int i) -> auto& { return line_[bundle * lane_count + i]; });
+      if (measured_.holds(bundle)) {
+        transpose([&](int i) -> auto& { return columns[neighbour_in(i)]; },
+                  [&](int i) -> auto& { return row_of(bundle, i); });
+      } else {
+        for (int i = 0; i < lane_count; ++i) row_of(bundle, i) = ComplexLanes{};
+      }
     }
     each_run([](ComplexLanes* values, int) { dft<inner, -1>(values); });
     gather(line_, open_rows(patch.update, first_column));
@@ -237,6 +274,7 @@ class SimdSweep {
   const Complex* roots_;
   ComplexLanes* line_;
   ComplexLanes* bundles_;  ///< for each bundle of rows, its spectrum along the row
+  Span measured_{};        ///< the bundles in which the present frame has any pixel
 };
 
 }  // namespace FPMKIT_INSTRUCTION_SET

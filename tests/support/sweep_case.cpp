@@ -116,8 +116,12 @@ SweepCase random_sweep_case(int side, int binning, float pupil_radius, unsigned 
                               .floor = uniform(0.05, 0.1),
                               .weight = step == 2 ? 0 : uniform(0.5, 1),
                               .peak = uniform(1, 2) * power});
-    for (Code& code : tile.frames.emplace_back(Extent{side / binning, side / binning}).pixels) {
-      code = Code(std::max(0.f, uniform(-10'000, largest_code)));
+    Image<Code>& frame = tile.frames.emplace_back(Extent{side / binning, side / binning});
+    // Every other frame has unmeasured margins, which a sweeper may skip.
+    const auto margin = [&] { return step % 2 * int(uniform(0.1, 0.4) * float(frame.extent.rows)); };
+    for (int row = margin(), end = frame.extent.rows - margin(); row < end; ++row) {
+      for (int column = 0; column < frame.extent.columns; ++column)
+        frame(row, column) = Code(std::max(0.f, uniform(-10'000, largest_code)));
     }
   }
   return tile;
