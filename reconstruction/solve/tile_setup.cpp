@@ -9,7 +9,8 @@
 namespace fpmkit {
 namespace {
 
-constexpr float least_weight = 0.001f;
+/// Momentum multiplies the pull of even a faint frame, which bends the smooth phase at the field's border.
+constexpr float least_weight = 0.0002f;
 
 double light_curvature_rad(const Plan& plan, const Microscope& microscope) {
   const Led& nearest = microscope.leds[plan.order.front()];

@@ -16,8 +16,9 @@ namespace fpmkit {
 namespace {
 
 constexpr int pieces_per_overlap = 4;
-/// The data fix a tile's tilt only weakly, but not so weakly that errors may add up across the field.
-constexpr double tilt_prior = 0.5, piston_prior = 1e-9;
+/// The variance of a seam's piece over that of a tile's tilt. Along a seam, real and simulated tiles differ in slope
+/// hardly more than in bend, so most of that is local error, which would add up across the field if taken for tilt.
+constexpr double tilt_prior = 4, piston_prior = 1e-9;
 /// Each tile learns its LEDs' brightness, which leaves its own scale a percent or two off.
 constexpr double gain_prior = 0.3;
 
