@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "io/images/page.hpp"
+#include "io/images/palette.hpp"
 #include "io/limits.hpp"
 #include "reconstruction/core/error.hpp"
 
@@ -30,12 +31,12 @@ class Bmp {
     if (first.bottom_up) first.offset += (extent.rows - 1) * first.pitch_bytes();
   }
 
-  /// As 0xRRGGBB.
-  std::vector<std::uint32_t> palette() const {
-    std::vector<std::uint32_t> colours(number(46) == 0 ? palette_entries
-                                                       : std::min<std::size_t>(number(46), palette_entries));
-    for (std::size_t i = 0; i < colours.size(); ++i)
-      colours[i] = number(file_header_bytes + number(14) + 4 * i) & 0xffffff;
+  Palette palette() const {
+    Palette colours(number(46) == 0 ? palette_entries : std::min<std::size_t>(number(46), palette_entries));
+    for (std::size_t i = 0; i < colours.size(); ++i) {
+      const std::uint32_t colour = number(file_header_bytes + number(14) + 4 * i);
+      colours[i] = {int(colour >> 16 & 255), int(colour >> 8 & 255), int(colour & 255)};
+    }
     return colours;
   }
 
@@ -57,15 +58,13 @@ PixelBytes decode_palette(const std::filesystem::path& path, const Page& page, R
   const RawFile file(path);
   const Bmp bmp(file);
   if (bmp.extent != page.extent || bmp.first.step != 1) throw Error("it changed while it was read");
-  std::vector<std::uint32_t> palette = bmp.palette();
+  Palette palette = bmp.palette();
   palette.resize(palette_entries);
   std::vector<std::uint16_t> indices(page.extent.area());
   file.read(bmp.first, whole(page.extent),
             {std::as_writable_bytes(std::span(indices)).data(), 2 * std::size_t(page.extent.columns)});
   PixelBytes bytes = std::make_unique_for_overwrite<std::byte[]>(page.decoded_bytes);
-  const std::size_t planes = page.planes.size();
-  for (std::size_t i = 0; i < page.decoded_bytes; ++i)
-    bytes[i] = std::byte(palette[indices[i / planes]] >> (16 - 8 * (i % planes)));
+  for (std::size_t i = 0; i < page.decoded_bytes; ++i) bytes[i] = std::byte(palette[indices[i]][0]);
   return bytes;
 }
 
@@ -80,16 +79,11 @@ Page read_bmp_page(const RawFile& file) {
     page.planes[1].offset += 1;
     return page;
   }
-  constexpr std::uint32_t grey_step = 0x010101;
-  bool is_grey = true, is_ramp = true;
-  for (std::uint32_t level = 0; const std::uint32_t colour : bmp.palette()) {
-    is_grey = is_grey && colour % grey_step == 0;
-    is_ramp = is_ramp && colour == grey_step * level++;
-  }
-  if (is_ramp) return page;
-  page.planes = interleaved_planes(bmp.extent.columns, one_byte, is_grey ? 1 : 3);
+  if (is_ramp(bmp.palette())) return page;
+  require_grey(bmp.palette());
+  page.planes = interleaved_planes(bmp.extent.columns, one_byte, 1);
   page.decode = decode_palette;
-  page.decoded_bytes = bmp.extent.area() * page.planes.size();
+  page.decoded_bytes = bmp.extent.area();
   page.rows_per_block = bmp.extent.rows;
   return page;
 }

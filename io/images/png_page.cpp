@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "io/images/page.hpp"
+#include "io/images/palette.hpp"
 #include "io/limits.hpp"
 #include "reconstruction/core/error.hpp"
 
@@ -29,8 +30,11 @@ class PngReader {
     const png_uint_32 rows = png_get_image_height(png_, info_), columns = png_get_image_width(png_, info_);
     check_stack_size("the image", 1, rows, columns);
     if (rows * png_get_rowbytes(png_, info_) > file_.size() * max_deflate_ratio) throw Error(truncated_file);
+    const Palette colours = palette();
+    const bool holds_counts = !colours.empty() && is_ramp(colours);
+    if (!holds_counts) require_grey(colours);
     guarded([&] {
-      png_set_expand(png_);
+      holds_counts ? png_set_packing(png_) : png_set_expand(png_);
       if (std::endian::native == std::endian::little) png_set_swap(png_);
       passes_ = png_set_interlace_handling(png_);
       png_read_update_info(png_, info_);
@@ -55,6 +59,16 @@ class PngReader {
   }
 
  private:
+  /// Empty unless the pixels are indices.
+  Palette palette() const {
+    png_colorp entries = nullptr;
+    int count = 0;
+    if (png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE) png_get_PLTE(png_, info_, &entries, &count);
+    Palette colours;
+    for (const png_color entry : std::span(entries, count)) colours.push_back({entry.red, entry.green, entry.blue});
+    return colours;
+  }
+
   /// libpng leaves by a long jump, so the step must own nothing.
   template <class Step>
   void guarded(const Step& step) {

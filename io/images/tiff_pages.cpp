@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "io/images/palette.hpp"
 #include "io/images/tiff_file.hpp"
 #include "io/limits.hpp"
 #include "reconstruction/core/error.hpp"
@@ -60,11 +61,13 @@ void require_counts(const TiffFile& tiff, std::string_view description) {
       !TIFFGetField(tiff, TIFFTAG_COLORMAP, &red, &green, &blue)) {
     return;
   }
-  for (int index = 0; index < 256; ++index) {
-    const int level = std::max({red[index], green[index], blue[index]});
-    if (level != index && level >> 8 != index)
-      throw Error("its pixels are indices into a palette; save it as grey or RGB");
-  }
+  // The standard asks for levels of 16 bits, and some programs write 8.
+  const auto palette = [&](int shift) {
+    Palette colours(256);
+    for (int i = 0; i < 256; ++i) colours[i] = {red[i] >> shift, green[i] >> shift, blue[i] >> shift};
+    return colours;
+  };
+  if (!is_ramp(palette(8)) && !is_ramp(palette(0))) throw Error(indexed_colour);
 }
 
 int samples_of(const TiffFile& tiff) {

@@ -51,6 +51,23 @@ def test_a_tiffs_palette_is_ignored_only_if_it_serves_the_display(imported, tmp_
         fpmkit.inspect(path, **SETUP)
 
 
+@pytest.mark.parametrize("extension", ["png", "bmp"])
+def test_false_colours_are_refused_and_tints_ignored(imported, tmp_path, extension):
+    def save(name, colours):
+        (tmp_path / name).mkdir()
+        for number, frame in enumerate(FRAMES):
+            image = Image.fromarray(frame)
+            image.putpalette(np.stack(colours, axis=1).astype(np.uint8).tobytes())
+            image.save(tmp_path / name / f"{number}.{extension}")
+        return tmp_path / name
+
+    ramp = np.arange(256)
+    np.testing.assert_array_equal(imported(save("red", [ramp, 0 * ramp, 0 * ramp]))[0], FRAMES)
+    np.testing.assert_array_equal(imported(save("inverted", [255 - ramp] * 3))[0], 255 - FRAMES)
+    with pytest.raises(fpmkit.Error, match="indices into a palette"):
+        fpmkit.inspect(save("false", [ramp, 255 - ramp, ramp // 2]), **SETUP)
+
+
 def test_another_programs_names_do_no_harm(imported, tmp_path):
     with h5py.File(tmp_path / "a.h5", "w") as file:
         file["scan/rgb"], file["wavelength"], file["orientation"] = np.stack([0 * FRAMES, FRAMES, ~FRAMES], -1), "G", 1
