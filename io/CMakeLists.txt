@@ -52,6 +52,7 @@ fpmkit_library(io
   picture/colour_map.cpp
   picture/contrast.cpp
   pixels/derived_frames.cpp
+  pixels/kept_frames.cpp
   pixels/orientation.cpp
   pixels/pixel_format.cpp
   pixels/raw_file.cpp

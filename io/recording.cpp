@@ -7,6 +7,7 @@
 #include "io/images/folder.hpp"
 #include "io/images/image_series.hpp"
 #include "io/naming_file.hpp"
+#include "io/pixels/kept_frames.hpp"
 #include "io/pixels/raw_file.hpp"
 #include "io/result_reader.hpp"
 #include "reconstruction/cpu/cpu_backend.hpp"
@@ -41,6 +42,7 @@ std::vector<Recording> open_array_file(const fs::path& path, const ReadRequest& 
   for (Recording& recording : recordings) {
     recording.name = path;
     recording.files = {path};
+    recording.frames = with_frames_kept(recording.frames, request.cache_bytes() / recordings.size());
   }
   return recordings;
 }

@@ -13,7 +13,6 @@ fpmkit_library(viewer_model
   imaging/shading.cpp
   imaging/views.cpp
   session/job.cpp
-  session/kept_frames.cpp
   session/lane.cpp
   session/opening.cpp
   session/request.cpp

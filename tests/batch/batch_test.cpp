@@ -3,6 +3,7 @@
 #include "app/pipeline/batch/outcome_text.hpp"
 #include "app/pipeline/reconstruct_file.hpp"
 #include "io/profile_file.hpp"
+#include "io/result_reader.hpp"
 #include "tests/batch/batch_fixture.hpp"
 
 namespace fpmkit {
@@ -27,6 +28,23 @@ TEST_F(BatchTest, GivesWhatReconstructGivesHoweverManyAreInFlight) {
     EXPECT_EQ(statuses(batch), Statuses(4, "done"));
     EXPECT_TRUE(pictures(std::to_string(jobs)) == pictures("alone"));
   }
+}
+
+TEST_F(BatchTest, TakesColourStacksAndSkipsThemOnceDone) {
+  simulate_stacks(3);
+  fs::create_directory(folder / "colour");
+  ASSERT_EQ(
+      Process(folder, "import in/s1.h5 in/s2.h5 in/s3.h5 --wavelength 630,532,470nm -o colour/rgb.h5").wait().status,
+      0);
+  ASSERT_EQ(run("reconstruct colour/rgb.h5 -o alone.h5").status, 0);
+  EXPECT_THAT(statuses(job({"colour"})), ElementsAre("done"));
+  const auto alone = open_result(folder / "alone.h5"), batched = open_result(folder / "out/rgb.h5");
+  ASSERT_EQ(batched->channel_count(), 3);
+  for (int channel = 0; channel < 3; ++channel) {
+    EXPECT_EQ(batched->image(Quantity::phase, channel, whole(batched->extent())).pixels,
+              alone->image(Quantity::phase, channel, whole(alone->extent())).pixels);
+  }
+  EXPECT_THAT(statuses(job({"colour"})), ElementsAre("skipped"));
 }
 
 TEST_F(BatchTest, BadStacksAreReportedAndTheRestFinish) {

@@ -147,6 +147,22 @@ TEST_F(DisturbedBatchTest, DeviceMemoryThatRunsOut) {
   expect_rerun_to_complete();
 }
 
+TEST_F(BatchTest, SmallFilesThatClaimMuchAreRefusedInAGigabyte) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "a sanitizer cannot start under a memory limit";
+#endif
+  simulate("in/3.h5", 1);
+  // A petabyte, and 137 gigabytes, which lie within the limits.
+  for (const auto& [name, side] : {std::pair<const char*, hsize_t>{"in/1.h5", 3'000'000}, {"in/2.h5", 32'768}}) {
+    StackFile file({64, 1, 1});
+    file.frames() = {.shape = {64, side, side}, .type = H5T_STD_U16LE, .layout = chunked({1, 64, 64})};
+    file.path = folder / name;
+    file.save();
+  }
+  EXPECT_EQ(run("batch in -o out", "ulimit -d 1000000").status, 1);
+  EXPECT_THAT(summary_column("error"), testing::ElementsAre(HasSubstr("limit"), HasSubstr("never written"), "null"));
+}
+
 TEST_F(DisturbedBatchTest, AStackThatLacksMemoryAmongOthersIsTriedAlone) {
   const auto run_out = [](int load) {
     if (load == 1) throw std::bad_alloc();

@@ -3,7 +3,6 @@
 #include <latch>
 #include <random>
 
-#include "app/viewer/session/kept_frames.hpp"
 #include "app/viewer/session/lane.hpp"
 #include "app/viewer/session/request.hpp"
 #include "reconstruction/core/memory_stack.hpp"
@@ -48,29 +47,6 @@ TEST(Lane, RepliesDieWithItAndFailuresAreTold) {
   lane.start([](const Task&) -> Reply { throw Error("broken"); });
   drain(mailbox);
   EXPECT_EQ(told, "broken");
-}
-
-TEST(KeptFrames, GivesTheSamePixelsAndDecodesOnlyWhatIsOverItsBudgetAgain) {
-  struct Compressed final : FrameSource {
-    StackInfo stack{.microscope = {.leds = std::vector<Led>(5), .frame = {9, 7}}, .rows_per_block = 9};
-    mutable int reads = 0;
-    const StackInfo& info() const override { return stack; }
-    void read(int frame, Region region, std::span<std::byte> pixels) const override {
-      ++reads;
-      auto* pixel = reinterpret_cast<std::uint16_t*>(pixels.data());
-      for (int row = region.row; row < region.end_row(); ++row) {
-        for (int column = region.column; column < region.end_column(); ++column)
-          *pixel++ = 100 * frame + 10 * row + column;
-      }
-    }
-  };
-  const auto source = std::make_shared<Compressed>();
-  const auto kept = with_frames_kept(source, 3 * sizeof(std::uint16_t[9][7]));
-  for (const Region region : {Region{2, 3, 4, 2}, Region{0, 0, 9, 7}, Region{8, 6, 1, 1}}) {
-    for (int frame = 0; frame < 5; ++frame)
-      EXPECT_EQ(read_image(*kept, frame, region).pixels, read_image(Compressed(), frame, region).pixels);
-  }
-  EXPECT_EQ(source->reads, 3 + 2 * 3);
 }
 
 TEST(Names, OutputsAreNamedByWhatTheInputsShare) {

@@ -1,6 +1,5 @@
 #include "app/pipeline/choose_backend.hpp"
 #include "app/pipeline/simulate_file.hpp"
-#include "app/viewer/session/kept_frames.hpp"
 #include "app/viewer/session/session.hpp"
 #include "io/result_reader.hpp"
 
@@ -8,8 +7,6 @@ namespace fpmkit::viewer {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::size_t most_kept_bytes = 512 << 20;
 
 /// Tissue, on a microscope with the small faults that real ones have, so that every page has something to show.
 SimulationSettings sample_scene() {
@@ -23,10 +20,7 @@ SimulationSettings sample_scene() {
 DataSet read_data(const Input& input, const Options& options, const Progress& progress) {
   DataSet data{.name = name_of_data(input.paths), .input = input};
   try {
-    Capture capture = open_input(input, options, progress);
-    const std::size_t budget_bytes = std::min(options.memory_bytes.value_or(SIZE_MAX) / 8, most_kept_bytes);
-    for (auto& channel : capture.channels) channel = with_frames_kept(channel, budget_bytes / capture.channels.size());
-    data.capture = std::make_shared<const Capture>(std::move(capture));
+    data.capture = std::make_shared<const Capture>(open_input(input, options, progress));
     data.frame_count = data.frames().info().frame_count();
   } catch (const IncompleteSetup& incomplete) {
     data.incomplete = incomplete;
