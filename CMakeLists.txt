@@ -1,11 +1,10 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(fpmkit VERSION 0.1.0 DESCRIPTION "Fourier ptychographic microscopy reconstruction" LANGUAGES C CXX)
 
 option(FPMKIT_CUDA "Build the CUDA back end where a CUDA toolkit is found" ON)
 option(FPMKIT_MPI "Build fpmkit-mpi where MPI is found" ON)
 option(FPMKIT_TESTS "Build the tests" ON)
 option(FPMKIT_BENCHMARKS "Build fpmkit-bench" ON)
-option(FPMKIT_WERROR "Treat compiler warnings as errors" OFF)
 option(FPMKIT_PYTHON "Build the Python module where FPMKIT_TEST_PYTHON has nanobind" ON)
 set(FPMKIT_TEST_PYTHON "${PROJECT_SOURCE_DIR}/build/venv/bin/python" CACHE FILEPATH
   "A Python with tests/requirements.txt, as scripts/test makes it; the pytest folders skip without it")

@@ -54,7 +54,7 @@ void read_bytes(const fs::path& path, std::size_t pieces, std::span<std::byte> m
   const std::size_t per_file = pieces / files.size();
   // Whole pages are the fastest read.
   const std::size_t start = page_bytes - reinterpret_cast<std::uintptr_t>(memory.data()) % page_bytes;
-  tbb::parallel_for(std::size_t{0}, pieces, [&](std::size_t i) {
+  tbb::parallel_for(0uz, pieces, [&](std::size_t i) {
     const RawFile file(files[i / per_file]);
     const std::size_t bytes = file.size() / per_file / page_bytes * page_bytes;
     file.read(i % per_file * bytes, memory.subspan(start + i * bytes, bytes));

@@ -36,7 +36,7 @@ int parse_and_run(int argc, char** argv) {
   bench.job.frame = {size[0], size[1]};
 
   for (const Suite& suite : suites()) {
-    if (std::ranges::count(chosen, suite.name) == 0) continue;
+    if (!std::ranges::contains(chosen, suite.name)) continue;
     if (suite.needs_gpu && !bench.has_gpu()) {
       print_heading(std::string(suite.name) + ": skipped, for want of a GPU");
     } else {

@@ -153,7 +153,7 @@ Calibration calibrate(const FrameSource& source, const Options& options, Backend
   Calibration calibration{
       .uncertainty = refinement.uncertainty, .succeeded = true, .sign_is_settled = !guess.reason.empty()};
   // What was put back may have stood in for a part of what was kept.
-  if (std::ranges::count(free, true) > 0) run_unless_worse(refinement, {all_leds, round_sweeps, free, true});
+  if (std::ranges::contains(free, true)) run_unless_worse(refinement, {all_leds, round_sweeps, free, true});
 
   progress.update("calibrating", 0.8);
   const PupilField pupil = refinement.pupil_field();

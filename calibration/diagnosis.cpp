@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
 #include "calibration/diagnosis/frame_findings.hpp"
 #include "calibration/diagnosis/geometry_findings.hpp"
@@ -54,8 +55,9 @@ std::optional<Plan> try_plan(Diagnosis& diagnosis, const Options& options) try {
 Diagnosis::Aperture analyse_aperture(const Microscope& microscope, Region region,
                                      std::span<const FrameStatistics> frames) {
   const Point centre_m = microscope.place_m({region.row + region.rows / 2.0, region.column + region.columns / 2.0});
-  std::vector<Point> directions(microscope.leds.size());
-  std::ranges::transform(microscope.leds, directions.begin(), [&](const Led& led) { return led.direction(centre_m); });
+  std::vector<Point> directions(std::from_range, microscope.leds | std::views::transform([&](const Led& led) {
+                                                   return led.direction(centre_m);
+                                                 }));
   const double na = microscope.optics.numerical_aperture;
   return {analyse_sampling(microscope), analyse_coverage(directions, na), compare_lighting(frames, directions, na)};
 }

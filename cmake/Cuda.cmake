@@ -16,11 +16,12 @@ endif()
 if(NOT CMAKE_CUDA_COMPILER)
   set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
 endif()
+# The newest standard that nvcc takes. It also binds the headers that CUDA sources include.
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 enable_language(CUDA)
 set(FPMKIT_HAS_CUDA ON)
 
-# CMake knows C++20 for CUDA only from 3.25.2 on, so the flag is given by hand.
-set(CMAKE_CUDA_STANDARD_DEFAULT "")
-set(fpmkit_nvcc_flags -std=c++20 --extended-lambda --expt-relaxed-constexpr --default-stream=per-thread
+set(fpmkit_nvcc_flags --extended-lambda --expt-relaxed-constexpr --default-stream=per-thread
   --ftz=true --prec-div=false --prec-sqrt=false)
 add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${fpmkit_nvcc_flags}>")

@@ -51,7 +51,7 @@ list(REMOVE_DUPLICATES fpmkit_packages)
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/fpmkit)
 foreach(library IN LISTS fpmkit_libraries)
   string(REPLACE fpmkit_ "" name ${library})
-  set_target_properties(${library} PROPERTIES EXPORT_NAME ${name} INTERFACE_COMPILE_FEATURES cxx_std_20)
+  set_target_properties(${library} PROPERTIES EXPORT_NAME ${name} INTERFACE_COMPILE_FEATURES cxx_std_23)
 endforeach()
 install(TARGETS ${fpmkit_libraries} EXPORT fpmkit ARCHIVE COMPONENT development INCLUDES DESTINATION ${headers})
 install(DIRECTORY calibration datasets gpu io reconstruction DESTINATION ${headers} COMPONENT development

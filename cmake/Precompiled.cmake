@@ -4,7 +4,7 @@
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
 set(fpmkit_common_headers <fmt/format.h> <fmt/ranges.h> <tbb/parallel_for.h> <algorithm> <cmath> <filesystem>
-  <functional> <future> <map> <memory> <numeric> <optional> <random> <span> <stop_token> <string> <vector>)
+  <functional> <future> <map> <memory> <numeric> <optional> <random> <ranges> <span> <stop_token> <string> <vector>)
 # Programs can share the libraries' header only if they are compiled alike.
 set(CMAKE_CXX_COMPILE_OPTIONS_PIE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
 

@@ -6,7 +6,7 @@ namespace fpmkit {
 
 Image<Complex> Truth::specimen() const {
   Image<Complex> field(amplitude.extent);
-  tbb::parallel_for(std::size_t{0}, field.pixels.size(),
+  tbb::parallel_for(0uz, field.pixels.size(),
                     [&](std::size_t i) { field.pixels[i] = scaled(phasor(phase_rad.pixels[i]), amplitude.pixels[i]); });
   return field;
 }

@@ -22,7 +22,7 @@ Recording open_image_folder(const fs::path& path, const FolderContents& contents
   recording.name = path;
   recording.count_remark = contents.count_remark;
   const auto open_beside = [&](const char* key, const std::vector<fs::path>& files) -> std::shared_ptr<const Frames> {
-    recording.files.insert(recording.files.end(), files.begin(), files.end());
+    recording.files.append_range(files);
     if (files.empty() || stated(request.setup, key)) return nullptr;
     recording.notes.push_back(fmt::format("{} frame: {}", key, list_names(files)));
     return open_image_series(files, 0).frames;

@@ -70,7 +70,7 @@ auto in_held_runs(const Plan& plan, TileShelf& shelf, std::span<const Item> item
       held.count = std::max(held.count, tiles_of(*end).second + 1 - held.first);
     }
     shelf.fetch(held);
-    std::ranges::copy(work(std::span(first, end)), std::back_inserter(outcomes));
+    outcomes.append_range(work(std::span(first, end)));
   }
   return outcomes;
 }

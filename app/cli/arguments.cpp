@@ -62,7 +62,7 @@ void add_input_arguments(std::vector<Argument>& arguments, Input& input) {
 void add_solver_arguments(std::vector<Argument>& arguments, Options& options,
                           const std::vector<std::string_view>& keys) {
   for (const OptionSpec& spec : option_table()) {
-    if (!keys.empty() && std::ranges::count(keys, spec.key) == 0) continue;
+    if (!keys.empty() && !std::ranges::contains(keys, spec.key)) continue;
     arguments.push_back({.names = "--" + std::string(spec.key),
                          .help = std::string(spec.help),
                          .values = spec.values,

@@ -44,7 +44,7 @@ std::vector<std::string> flags_of(const Argument& argument) {
 /// The plain words among the alternatives of "auto|1..16|SIZE".
 std::vector<std::string> choices_of(const Argument& argument) {
   std::vector<std::string> choices;
-  if (argument.values.find('|') == std::string::npos) return choices;
+  if (!argument.values.contains('|')) return choices;
   std::istringstream alternatives(argument.values);
   for (std::string word; std::getline(alternatives, word, '|');) {
     if (word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string::npos) choices.push_back(word);
@@ -56,7 +56,7 @@ std::vector<std::string> choices_of(const Argument& argument) {
 std::string zsh_text(std::string_view text, std::string_view special) {
   std::string escaped;
   for (const char letter : text) {
-    if (special.find(letter) != std::string_view::npos) escaped += '\\';
+    if (special.contains(letter)) escaped += '\\';
     escaped += letter == '\'' ? R"('\'')" : std::string(1, letter);
   }
   return escaped;

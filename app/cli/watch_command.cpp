@@ -51,7 +51,7 @@ class WatchCommand final : public Command {
     if (!quiet_ && is_directory(job_.folder)) fmt::print("Watching {}; Ctrl-C ends it\n", job_.folder.string());
     std::fflush(stdout);
     const std::vector<StackOutcome> outcomes = watch_folder(job_, events, {.stop = stop});
-    return std::ranges::count(outcomes, StackOutcome::Status::failed, &StackOutcome::status) > 0 ? exit_failure : 0;
+    return std::ranges::contains(outcomes, StackOutcome::Status::failed, &StackOutcome::status) ? exit_failure : 0;
   }
 
  private:

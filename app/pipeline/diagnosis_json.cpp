@@ -22,8 +22,9 @@ Json describe(const Diagnosis::Aperture& aperture, const Optics& optics) {
   const auto& [sampling, coverage, lighting] = aperture;
   return {{"samples_per_period", sampling.samples_per_period},
           {"binning", sampling.binning},
-          {"synthetic_na", sampling.synthetic_na},
-          {"finest_period_m", optics.wavelength_m / sampling.synthetic_na},
+          {"synthetic_na", sampling.axial_na},
+          {"widest_synthetic_na", sampling.synthetic_na},
+          {"finest_period_m", optics.wavelength_m / sampling.axial_na},
           {"overlap", coverage.overlap},
           {"least_overlap", coverage.least_overlap},
           {"bright_field_count", coverage.bright_field_count},

@@ -33,7 +33,7 @@ const ExportFormat& format_of(const std::filesystem::path& destination) {
   const std::string extension = lower_case(without_last_slash(destination).extension().string());
   std::vector<std::string> known;
   for (const ExportFormat& format : export_formats()) {
-    if (std::ranges::count(format.extensions, extension) > 0) return format;
+    if (std::ranges::contains(format.extensions, extension)) return format;
     known.push_back(fmt::format("{} ({})", format.extensions[0], format.name));
   }
   throw Error(fmt::format("cannot write \"{}\": the extension chooses the format, so its name must end in one of {}",

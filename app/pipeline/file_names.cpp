@@ -14,7 +14,7 @@ namespace {
 
 void require_extension(const std::filesystem::path& output, std::string_view format,
                        const std::vector<std::string_view>& extensions) {
-  if (std::ranges::count(extensions, lower_case(output.extension().string())) > 0) return;
+  if (std::ranges::contains(extensions, lower_case(output.extension().string()))) return;
   throw Error(fmt::format("cannot write \"{}\": this output is {}, so its name must end in {}", output.string(), format,
                           fmt::join(extensions, " or ")));
 }

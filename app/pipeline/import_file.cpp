@@ -23,9 +23,8 @@ void copy_frames(const FrameSource& stack, StackWriter& writer, const Progress& 
   for (std::size_t first = 0; first < leds.size(); first += together) {
     progress.update("copying", double(first) / double(leds.size()));
     const std::size_t count = std::min(together, leds.size() - first);
-    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
-      stack.read(leds[first + i], whole(frame), std::as_writable_bytes(slot(i)));
-    });
+    tbb::parallel_for(
+        0uz, count, [&](std::size_t i) { stack.read(leds[first + i], whole(frame), std::as_writable_bytes(slot(i))); });
     for (std::size_t i = 0; i < count; ++i) writer.append(slot(i));
   }
 }

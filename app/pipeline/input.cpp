@@ -93,7 +93,7 @@ Capture open_as_recorded(const Input& input, const Options& options, const Progr
   request.setup = overlaid(profile.setup, given);
   if (!notes.empty()) recordings = open_all(input, request);  // what was stated was not read
   Channels channels = make_channels(std::move(recordings), request, progress);
-  notes.insert(notes.end(), channels.notes.begin(), channels.notes.end());
+  notes.append_range(channels.notes);
   if (std::error_code ignored; input.profile && is_regular_file(*input.profile, ignored))
     channels.files.push_back(*input.profile);
   return {.name = input_name(input),

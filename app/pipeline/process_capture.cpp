@@ -26,6 +26,11 @@ double calibrating_share(const FrameSource& source, const Options& options) {
   return options.calibrate ? 1e5 / (1.5e5 + double(source.info().microscope.frame.area()) / 4) : 0;
 }
 
+/// Measuring the resolution solves one small site twice.
+double measuring_share(const FrameSource& source, const Options& options) {
+  return 3e4 / (3e4 + double(options.roi.value_or(whole(source.info().microscope.frame)).extent().area()));
+}
+
 /// One channel on its way from raw frames to a result.
 class Channel {
  public:
@@ -58,15 +63,18 @@ class Channel {
     const CalibratedStack stack = calibrated();
     const Options options = solve_options(upsample);
     Evidence evidence{.calibration = calibration, .input_name = capture_.name};
-    if (processing_.measure_resolution)
+    const double measuring = processing_.measure_resolution ? measuring_share(raw_, options) : 0;
+    if (processing_.measure_resolution) {
+      progress.update("measuring the resolution", 0);
       evidence.resolution_m = measure_resolution_m(stack, options, backend_, progress.stop);
+    }
     const Microscope oriented =
         apply_profile({calibration ? calibration->profile.orientation : Orientation{}}, raw_.info().microscope);
     for (const Led& led : oriented.leds) evidence.stated_illumination_na.push_back(led.direction());
     const Plan plan = make_plan(stack.info(), options);
-    const auto is_used = [&](int frame) { return std::ranges::count(options.leave_out, frame) == 0; };
+    const auto is_used = [&](int frame) { return !std::ranges::contains(options.leave_out, frame); };
     evidence.raw_frame = read_image(raw_, *std::ranges::find_if(plan.order, is_used), plan.region);
-    return reconstruct(stack, options, backend_, sink, progress, std::move(evidence));
+    return reconstruct(stack, options, backend_, sink, progress.part(measuring, 1), std::move(evidence));
   }
 
   std::optional<Calibration> calibration;

@@ -1,4 +1,5 @@
 #include <complex>
+#include <ranges>
 
 #include "app/pipeline/export_file.hpp"
 #include "app/python/array_result.hpp"
@@ -19,8 +20,8 @@ nb::object view(const SharedResult& result, Quantity quantity) {
 }
 
 nb::object complex_array(const Image<Complex>& image) {
-  std::vector<std::complex<float>> values(image.pixels.size());
-  std::ranges::transform(image.pixels, values.begin(), [](Complex z) { return std::complex(z.re, z.im); });
+  std::vector<std::complex<float>> values(
+      std::from_range, image.pixels | std::views::transform([](Complex z) { return std::complex(z.re, z.im); }));
   return to_array(std::move(values), {std::size_t(image.extent.rows), std::size_t(image.extent.columns)});
 }
 

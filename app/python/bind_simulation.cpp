@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "app/pipeline/choose_backend.hpp"
 #include "app/python/bindings.hpp"
 #include "app/python/conversions.hpp"
@@ -57,8 +59,8 @@ nb::dict describe(const StackInfo& stack) {
 
 /// By the fields of the package's Truth.
 nb::dict describe(const Truth& truth) {
-  std::vector<Point> directions(truth.microscope.leds.size());
-  std::ranges::transform(truth.microscope.leds, directions.begin(), [](const Led& led) { return led.direction(); });
+  std::vector<Point> directions(
+      std::from_range, truth.microscope.leds | std::views::transform([](const Led& led) { return led.direction(); }));
   nb::dict fields;
   fields["amplitude"] = to_array(truth.amplitude);
   fields["phase"] = to_array(truth.phase_rad);

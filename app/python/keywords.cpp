@@ -11,9 +11,7 @@ namespace {
 constexpr Unit micrometres{"um", 1e-6}, mebibytes{"M", 1 << 20};
 
 Keyword keyword_for(const OptionSpec& spec, Options& options) {
-  const Unit unit = spec.values.ends_with("µm")                     ? micrometres
-                    : spec.values.find("SIZE") != std::string::npos ? mebibytes
-                                                                    : Unit{};
+  const Unit unit = spec.values.ends_with("µm") ? micrometres : spec.values.contains("SIZE") ? mebibytes : Unit{};
   return {std::string(spec.key),
           std::string(spec.help),
           spec.values,
@@ -37,7 +35,7 @@ Keyword keyword_for(const SetupSpec& spec, Setup& setup) {
 
 std::string hint_for(const Setting& setting) {
   const std::string& usual = setting.default_value;
-  if (usual.empty() || setting.values.find('|') != std::string::npos) return setting.values;
+  if (usual.empty() || setting.values.contains('|')) return setting.values;
   if (setting.unit.symbol.empty() || usual.starts_with("by ")) return "default: " + usual;
   return fmt::format("default: {} {}", usual, setting.unit.symbol);
 }

@@ -51,7 +51,7 @@ double copied_bytes_per_s() {
   constexpr std::size_t piece = 1 << 24, bytes = 32 * piece;
   std::vector<std::byte> from(bytes), to(bytes);
   const auto copy = [&](std::size_t at) { std::memcpy(&to[at], &from[at], piece); };
-  return bytes / median_seconds(3, [&] { tbb::parallel_for(std::size_t{0}, bytes, piece, copy); });
+  return bytes / median_seconds(3, [&] { tbb::parallel_for(0uz, bytes, piece, copy); });
 }
 
 double update_operations(const TileShape& shape) {

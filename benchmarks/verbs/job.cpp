@@ -17,10 +17,10 @@ struct Interface {
 };
 
 std::optional<double> time_job(const Interface& interface, const VerbJob& job) {
-  const bool is_offered = interface.verbs.empty() || std::ranges::count(interface.verbs, job.verb) > 0;
+  const bool is_offered = interface.verbs.empty() || std::ranges::contains(interface.verbs, job.verb);
   if (!is_offered || !exists(interface.program)) return {};
   Words words = interface.first_words;
-  std::ranges::copy(job.words(), std::back_inserter(words));
+  words.append_range(job.words());
   // A short job is repeated, since starting a process varies.
   double least = INFINITY;
   for (int run = 0; run < 3 && (run == 0 || least < 1); ++run) {
@@ -34,9 +34,9 @@ std::optional<double> time_job(const Interface& interface, const VerbJob& job) {
 
 Words VerbJob::words() const {
   Words all{verb};
-  all.insert(all.end(), inputs.begin(), inputs.end());
+  all.append_range(inputs);
   if (!output.empty()) all.insert(all.end(), {"-o", output});
-  all.insert(all.end(), flags.begin(), flags.end());
+  all.append_range(flags);
   return all;
 }
 

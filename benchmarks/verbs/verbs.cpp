@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "app/pipeline/export_file.hpp"
 #include "benchmarks/run_program.hpp"
 #include "benchmarks/suites.hpp"
@@ -17,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Words operator+(Words words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
+  words.append_range(more);
   return words;
 }
 
@@ -147,9 +149,7 @@ class Rows {
 }  // namespace
 
 std::vector<std::string> verb_shape_names() {
-  std::vector<std::string> names;
-  std::ranges::transform(shapes(), std::back_inserter(names), &Shape::name);
-  return names;
+  return {std::from_range, shapes() | std::views::transform(&Shape::name)};
 }
 
 void benchmark_verbs(const fs::path& folder, const std::string& shape, const std::string& device) {

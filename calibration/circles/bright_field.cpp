@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "calibration/fit/parabola.hpp"
 #include "reconstruction/core/memory_stack.hpp"
@@ -38,12 +39,13 @@ BrightField examine_bright_field(const Rig& rig, const Site& site) {
   const std::vector<Led>& leds = rig.stated().leds;
   std::vector<int> lit = lit_frames(site);
   std::erase_if(
-      lit, [&](int frame) { return leds[frame].group >= 0 || std::ranges::count(rig.options.leave_out, frame) > 0; });
+      lit, [&](int frame) { return leds[frame].group >= 0 || std::ranges::contains(rig.options.leave_out, frame); });
   if (lit.empty()) return {};
   BrightField bright;
   for (const int frame : lit) bright.centre_m = bright.centre_m + 1 / double(lit.size()) * leds[frame].position_m;
-  std::vector<double> angles(leds.size());
-  std::ranges::transform(leds, angles.begin(), [&](const Led& led) { return length(led.direction(bright.centre_m)); });
+  std::vector<double> angles(std::from_range, leds | std::views::transform([&](const Led& led) {
+                                                return length(led.direction(bright.centre_m));
+                                              }));
   std::ranges::sort(angles);
   bright.radius_na = (angles[lit.size() - 1] + angles[std::min(lit.size(), angles.size() - 1)]) / 2;
 

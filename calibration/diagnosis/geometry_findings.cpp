@@ -49,10 +49,10 @@ Finding judge_bright_field(const Coverage& coverage, int led_count) {
 }
 
 Finding judge_resolution(const Optics& optics, const Sampling& sampling, const Options& options) {
-  const double gain = sampling.synthetic_na / optics.numerical_aperture;
+  const double gain = sampling.axial_na / optics.numerical_aperture;
   const std::string fact =
       fmt::format("A synthetic NA of {:.3g} resolves periods down to {:.3g} µm, {:.2g} times finer than the objective.",
-                  sampling.synthetic_na, 1e6 * optics.wavelength_m / sampling.synthetic_na, gain);
+                  sampling.axial_na, 1e6 * optics.wavelength_m / sampling.axial_na, gain);
   if (options.upsample && *options.upsample < sampling.upsample) {
     return {"resolution", Severity::warning,
             fmt::format("{} An upsampling of {} cannot hold that.", fact, *options.upsample),

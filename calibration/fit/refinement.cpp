@@ -1,6 +1,7 @@
 #include "calibration/fit/refinement.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "calibration/fit/brightness.hpp"
 #include "calibration/fit/focus.hpp"
@@ -54,8 +55,7 @@ std::vector<Trial> Refinement::trials(const Profile& geometry) const {
 }
 
 PupilField Refinement::pupil_field() const {
-  std::vector<Point> centres_px(rig_.sites.size());
-  std::ranges::transform(rig_.sites, centres_px.begin(), &Site::centre_px);
+  std::vector<Point> centres_px(std::from_range, rig_.sites | std::views::transform(&Site::centre_px));
   return fit_pupil_field(rig_.stated(), centres_px, pupils_, site_weights_);
 }
 

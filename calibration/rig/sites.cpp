@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "reconstruction/core/memory_stack.hpp"
 
@@ -67,16 +68,14 @@ std::vector<Region> choose_sites(const FrameSource& source, Extent measured) {
   std::ranges::stable_sort(candidates, std::greater(), &Candidate::detail);
   std::vector<Candidate> chosen;
   for (const Candidate& candidate : candidates) {
-    const bool taken = std::ranges::count(chosen, candidate.cell, &Candidate::cell) > 0;
+    const bool taken = std::ranges::contains(chosen, candidate.cell, &Candidate::cell);
     if (!taken && candidate.detail >= least_detail * candidates[0].detail) chosen.push_back(candidate);
   }
   // The first site anchors the search, and is best placed near the axis.
   std::ranges::stable_sort(chosen, std::greater(), [](const Candidate& candidate) {
     return candidate.detail * (candidate.cell == cells_per_side * cells_per_side / 2 ? 1.5 : 1);
   });
-  std::vector<Region> sites(chosen.size());
-  std::ranges::transform(chosen, sites.begin(), &Candidate::region);
-  return sites;
+  return {std::from_range, chosen | std::views::transform(&Candidate::region)};
 }
 
 }  // namespace fpmkit

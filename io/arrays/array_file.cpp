@@ -5,7 +5,6 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "io/limits.hpp"
 #include "io/pixels/derived_frames.hpp"
@@ -67,7 +66,7 @@ SharedFrames gather_last_axis(const Frames& stored, std::size_t most_bytes) {
 
 }  // namespace
 
-double ArrayEntry::count() const { return std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<double>()); }
+double ArrayEntry::count() const { return std::ranges::fold_left(shape, 1.0, std::multiplies<double>()); }
 
 const ArrayEntry* ArrayFile::find(std::string_view name) const {
   auto found = std::ranges::find(arrays(), name, &ArrayEntry::name);

@@ -28,7 +28,7 @@ std::optional<double> scalar(const ArrayFile& file, std::string_view name, doubl
 LedList directions(const ArrayFile& file, std::string_view name, double sign) {
   const ArrayEntry* const table = file.find(name);
   if (!table) return {};
-  if (table->shape.size() != 2 || std::ranges::count(table->shape, 2) == 0 || table->count() > 2.0 * max_led_count) {
+  if (table->shape.size() != 2 || !std::ranges::contains(table->shape, 2) || table->count() > 2.0 * max_led_count) {
     throw Error(fmt::format("`{}` is {}; store it as frames x 2", name,
                             fmt::join(table->shape.rbegin(), table->shape.rend(), " x ")));
   }

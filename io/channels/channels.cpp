@@ -20,7 +20,7 @@ void add_new(std::vector<T>& all, const std::vector<T>& more) {
   if (all.empty()) {
     all = more;
   } else if (more.size() > all.size() || !std::equal(more.begin(), more.end(), all.begin())) {
-    all.insert(all.end(), more.begin(), more.end());
+    all.append_range(more);
   }
 }
 

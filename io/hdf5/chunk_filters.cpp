@@ -66,7 +66,7 @@ void verify_and_drop_fletcher32(Bytes& bytes) {
   const auto byte = [&](std::size_t index) { return std::to_integer<std::uint64_t>(bytes[index]); };
 
   constexpr std::uint64_t modulus = 65'535;
-  constexpr std::size_t bytes_without_overflow = std::size_t{1} << 20;
+  constexpr std::size_t bytes_without_overflow = 1uz << 20;
   std::uint64_t sum = 0, sum_of_sums = 0;
   for (std::size_t start = 0; start < size; start += bytes_without_overflow) {
     const std::size_t end = std::min(start + bytes_without_overflow, size);

@@ -13,8 +13,8 @@ namespace {
 
 /// MATLAB writes a table the other way round. A square one is taken as a row for each LED.
 std::vector<Led> read_positions(const Dataset& table, hsize_t coordinates, std::string_view rows) {
-  if (table.shape.size() != 2 || std::ranges::count(table.shape, coordinates) == 0 ||
-      std::ranges::count(table.shape, 0) > 0) {
+  if (table.shape.size() != 2 || !std::ranges::contains(table.shape, coordinates) ||
+      std::ranges::contains(table.shape, 0)) {
     throw Error(
         fmt::format("`{}` has shape {}; store it as {} x {}", table.name, describe(table.shape), rows, coordinates));
   }

@@ -13,7 +13,7 @@ namespace fpmkit::hdf5 {
 namespace {
 
 // Chunks that HDF5 itself decodes may span frames; its default cache of 1 MiB would decode them for each.
-constexpr std::size_t library_cache_bytes = std::size_t{256} << 20;
+constexpr std::size_t library_cache_bytes = 256uz << 20;
 constexpr std::size_t library_cache_slots = 65'521;  // a prime, as HDF5 advises
 
 [[noreturn]] void refuse_other_file(std::string_view name, std::string_view through) {
@@ -74,7 +74,7 @@ Handle open_checked(hid_t file, const std::string& name, bool may_be_virtual) {
     if (mapping_text(H5Pget_virtual_filename, creation, i) != ".") refuse_other_file(name, "a virtual dataset");
     // A pattern names sources that cannot be listed here, and nested virtual datasets may form a loop.
     const std::string source = mapping_text(H5Pget_virtual_dsetname, creation, i);
-    if (!may_be_virtual || source.find('%') != std::string::npos) {
+    if (!may_be_virtual || source.contains('%')) {
       throw Error(fmt::format("`{}` is a nested or patterned virtual dataset; store it as an ordinary one", name));
     }
     open_checked(file, source, false);

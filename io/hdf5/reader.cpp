@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cctype>
 #include <functional>
-#include <numeric>
 
 #include "io/hdf5/local_dataset.hpp"
 #include "io/limits.hpp"
@@ -24,7 +23,7 @@ Handle open_file(const std::filesystem::path& path) {
   if (file >= 0) return Handle(file);
 
   const std::string cause = last_failure();
-  const auto says = [&](std::string_view words) { return cause.find(words) != std::string::npos; };
+  const auto says = [&](std::string_view words) { return cause.contains(words); };
   if (says("signature not found"))
     throw Error("it is not an HDF5 file, nor MAT, TIFF, PNG or BMP; save the frames in one of these");
   if (says("truncated")) throw Error(truncated_file);
@@ -55,7 +54,7 @@ H5I_type_t kind_of(hid_t file, const std::string& path) {
 
 /// The exact name if it is there, else those that differ from it only in letter case.
 std::vector<std::string> matches(const std::vector<std::string>& names, std::string_view wanted) {
-  if (std::ranges::count(names, wanted) > 0) return {std::string(wanted)};
+  if (std::ranges::contains(names, wanted)) return {std::string(wanted)};
   std::vector<std::string> found;
   std::ranges::copy_if(names, std::back_inserter(found),
                        [&](const std::string& name) { return lower_case(name) == lower_case(wanted); });
@@ -95,7 +94,7 @@ void require_one_value(std::string_view name, const Shape& shape) {
 
 std::vector<double> Dataset::values() const {
   const Lock lock;
-  std::vector<double> values(std::accumulate(shape.begin(), shape.end(), hsize_t{1}, std::multiplies()));
+  std::vector<double> values(std::ranges::fold_left(shape, hsize_t{1}, std::multiplies()));
   check(H5Dread(handle, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()),
         fmt::format("cannot read `{}`: {}", name, damaged));
   return values;
@@ -103,7 +102,7 @@ std::vector<double> Dataset::values() const {
 
 bool Dataset::is_stored() const {
   const Lock lock;
-  const double count = std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<double>());
+  const double count = std::ranges::fold_left(shape, 1.0, std::multiplies<double>());
   return count <= double(max_deflate_ratio) * double(H5Dget_storage_size(handle) + 1024);
 }
 

@@ -19,18 +19,18 @@ using Files = std::vector<fs::path>;
 
 bool has_extension(const fs::path& file, std::initializer_list<std::string_view> extensions) {
   return !file.filename().string().starts_with('.') &&
-         std::ranges::count(extensions, lower_case(file.extension().string())) > 0;
+         std::ranges::contains(extensions, lower_case(file.extension().string()));
 }
 
 bool is_micro_manager_stack(const fs::path& file) {
   const std::string name = file.filename();
-  return name.find("_MMStack") != name.npos || name.find("_NDTiffStack") != name.npos;
+  return name.contains("_MMStack") || name.contains("_NDTiffStack");
 }
 
 /// "dark_2.tif" and "DarkFrame.tif" are named "dark", but "dark field 2.tif" is not.
 bool is_named(const fs::path& file, const std::string& kind) {
   const std::vector<std::string> words = words_of(file.stem().string());
-  if (kind == "dark" && std::ranges::count(words, "field") > 0) return false;
+  if (kind == "dark" && std::ranges::contains(words, "field")) return false;
   return std::ranges::any_of(words, [&](const std::string& word) {
     return word == kind || word == kind + "frame" || (kind == "flat" && word == "flatfield");
   });

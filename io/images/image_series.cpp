@@ -129,7 +129,7 @@ std::vector<Page> read_image_ahead(const fs::path& file, const std::function<boo
 Recording open_image_series(const std::vector<fs::path>& files, std::size_t cache_bytes, const ReadImages* read_ahead) {
   std::vector<std::vector<Page>> pages(files.size());
   std::atomic<std::size_t> count = 0;
-  tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t i) {
+  tbb::parallel_for(0uz, files.size(), [&](std::size_t i) {
     naming_file(files[i], [&] {
       pages[i] = read_ahead && read_ahead->contains(files[i]) ? read_ahead->at(files[i]) : read_pages(files[i]);
       count += pages[i].size();
@@ -146,7 +146,7 @@ Recording open_image_series(const std::vector<fs::path>& files, std::size_t cach
       frames.push_back({std::move(page), file, pages[file].size() > 1 ? number++ : -1});
     }
   }
-  if (std::ranges::count(recording.exposures_s, 0) > 0) recording.exposures_s.clear();
+  if (std::ranges::contains(recording.exposures_s, 0)) recording.exposures_s.clear();
   recording.frames = std::make_shared<ImageSeries>(files, std::move(frames), cache_bytes);
   return recording;
 }

@@ -116,7 +116,7 @@ Page read_png_page(const RawFile& file) {
   // So that a file that is cut short, or still being written, is told before any work is done.
   std::string tail(std::min<std::uint64_t>(file.size(), 1024), '\0');
   file.read(file.size() - tail.size(), std::as_writable_bytes(std::span(tail)));
-  if (tail.find("IEND\xae\x42\x60\x82") == std::string::npos) throw Error(truncated_file);
+  if (!tail.contains("IEND\xae\x42\x60\x82")) throw Error(truncated_file);
   page.decode = decode_png;
   return page;
 }

@@ -55,7 +55,7 @@ PixelFormat format_of(const TiffFile& tiff) {
 /// Microscopy's programs store counts, and a palette only to display them. In others, the values are mere indices.
 void require_counts(const TiffFile& tiff, std::string_view description) {
   const std::uint16_t *red = nullptr, *green = nullptr, *blue = nullptr;
-  if (description.starts_with("ImageJ=") || description.find("<OME") != description.npos ||
+  if (description.starts_with("ImageJ=") || description.contains("<OME") ||
       tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_PALETTE ||
       tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE) != 8 ||
       !TIFFGetField(tiff, TIFFTAG_COLORMAP, &red, &green, &blue)) {

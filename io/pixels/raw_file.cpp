@@ -15,7 +15,7 @@ namespace fpmkit {
 namespace {
 
 /// Pixels that need converting or cropping pass through a buffer that stays in the core's own cache.
-constexpr std::size_t slab_bytes = std::size_t{256} << 10;
+constexpr std::size_t slab_bytes = 256uz << 10;
 
 constexpr std::size_t page_bytes = 4096, line_bytes = 64, least_lead_bytes = 32;
 
@@ -86,7 +86,7 @@ std::string RawFile::head(std::size_t byte_count) const {
 std::string RawFile::text() const {
   if (size_ > max_text_bytes) throw Error(fmt::format("it is beyond the limit of {} bytes for text", max_text_bytes));
   const std::string bytes = head(size_);
-  if (bytes.find('\0') != std::string::npos) throw Error("it is not text in UTF-8; save it with that encoding");
+  if (bytes.contains('\0')) throw Error("it is not text in UTF-8; save it with that encoding");
   return bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }
 

@@ -71,8 +71,7 @@ void write_calibration(hdf5::Writer& file, const std::string& group, const Calib
   if (!profile.led_offsets_m.empty()) write_points(file, group + "/led_offsets", profile.led_offsets_m, "m");
 
   std::vector<float> terms_rad;
-  for (const PupilModel& model : profile.pupil.coefficients)
-    terms_rad.insert(terms_rad.end(), std::begin(model.phase_rad), std::end(model.phase_rad));
+  for (const PupilModel& model : profile.pupil.coefficients) terms_rad.append_range(model.phase_rad);
   file.add_array(group + "/pupil_field", terms_rad, {PupilField::monomial_count, PupilModel::terms}, "rad");
 }
 
@@ -128,7 +127,7 @@ void write_tiles(hdf5::Writer& file, const std::string& at, const Report& report
     dark_levels.push_back(tile.dark_level);
     defocus_m.push_back(tile.defocus_m);
     sweeps.push_back(tile.sweeps);
-    zernike_rad.insert(zernike_rad.end(), tile.zernike_rad.begin(), tile.zernike_rad.end());
+    zernike_rad.append_range(tile.zernike_rad);
     zernike_rad.resize(sweeps.size() * term_count);
   }
   file.add_group(at + "tiles");

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <climits>
 #include <memory>
-#include <numeric>
 
 #include "io/hdf5/local_dataset.hpp"
 #include "io/hdf5/writer.hpp"
@@ -23,7 +22,7 @@ using hdf5::widest_number_bytes;
 constexpr double max_report_array_bytes = 0x1p32;
 
 double element_count(const hdf5::Shape& shape) {
-  return std::accumulate(shape.begin(), shape.end(), 1.0, [](double count, hsize_t n) { return count * double(n); });
+  return std::ranges::fold_left(shape, 1.0, [](double count, hsize_t n) { return count * double(n); });
 }
 
 }  // namespace

@@ -68,7 +68,7 @@ void assign_frames(LedList& list, std::span<const double> frame_numbers) {
 LedList parse_led_list(std::string_view text) {
   const std::size_t start = text.find_first_not_of(" \t\r\n");
   if (start == text.npos) throw Error("it is empty; list one LED on each line");
-  const bool is_json = text[start] == '{' || lower_case(text).find("\"led_position_list") != std::string::npos;
+  const bool is_json = text[start] == '{' || lower_case(text).contains("\"led_position_list");
   return is_json ? parse_illuminate_json(text) : parse_led_table(text);
 }
 

@@ -39,6 +39,6 @@ LedList parse_illuminate_json(std::string_view text);
 LedList parse_led_list(std::string_view text);
 
 /// A Setup's `leds` is the list itself if it has several lines, and otherwise a file's name.
-inline bool is_inline_list(std::string_view statement) { return statement.find('\n') != std::string_view::npos; }
+inline bool is_inline_list(std::string_view statement) { return statement.contains('\n'); }
 
 }  // namespace fpmkit

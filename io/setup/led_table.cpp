@@ -59,7 +59,7 @@ void recognise(Header& header, std::size_t index) {
   for (const std::string& word : words) {
     if (word == "in" && &word != &words.back()) continue;  // "x in mm", but not "x (in)"
     constexpr std::array fillers{"led", "position", "pos", "time", "number", "index", "no", "id"};
-    if (std::ranges::count(fillers, word) == 0) title += word;
+    if (!std::ranges::contains(fillers, word)) title += word;
   }
   for (const auto& [name, field] : names) {
     if (!title.starts_with(name)) continue;
@@ -128,7 +128,7 @@ bool read_units(Header& header, const std::vector<std::string>& cells) {
 /// A spreadsheet's #DIV/0! or #N/A is a cell, and no comment.
 bool is_comment(std::string_view line, char separator) {
   const std::string_view cell = line.substr(0, line.find(separator));
-  const bool is_failure = cell.find(' ') == cell.npos && (cell.ends_with('!') || cell.ends_with('?') || cell == "#N/A");
+  const bool is_failure = !cell.contains(' ') && (cell.ends_with('!') || cell.ends_with('?') || cell == "#N/A");
   return line.starts_with('#') && !is_failure;
 }
 

@@ -44,7 +44,7 @@ LedList stated_led_list(const Setup& setup) {
     const double pitch_m = parse_pitch_m(stated(setup, "pitch").value_or("4mm"));
     const std::string_view text = stated(setup, "order").value_or("auto");
     const Board shape = parse_board(*board);
-    if (shape.shape != Board::Shape::rings && std::ranges::count(words_of(text), "rings") > 0) {
+    if (shape.shape != Board::Shape::rings && std::ranges::contains(words_of(text), "rings")) {
       throw Error(
           "the order \"rings\" is for a board of rings; give a grid or disc \"spiral\" if it was lit square by square, "
           "or else list its LEDs with --leds");

@@ -7,6 +7,7 @@
 #include <cfloat>
 #include <map>
 #include <numeric>
+#include <ranges>
 
 #include "io/pixels/derived_frames.hpp"
 #include "reconstruction/core/statistics.hpp"
@@ -72,8 +73,8 @@ std::vector<Point> places_in(const Board& board, const std::string& order) {
 
 /// Spearman's correlation between the LEDs' dimness and their distance from the centre.
 double falloff(const std::vector<int>& brightest_first, const std::vector<Point>& places) {
-  std::vector<double> radii(places.size());
-  std::ranges::transform(places, radii.begin(), [](Point p) { return p.row * p.row + p.column * p.column; });
+  std::vector<double> radii(
+      std::from_range, places | std::views::transform([](Point p) { return p.row * p.row + p.column * p.column; }));
   std::vector<double> sorted = radii;
   std::ranges::sort(sorted);
   const double middle = double(places.size() - 1) / 2;

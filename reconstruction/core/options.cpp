@@ -50,7 +50,7 @@ OptionSpec number(OptionSpec spec, std::optional<T> Options::* member, T least, 
 OptionSpec one_of(OptionSpec spec, std::optional<int> Options::* member, const std::vector<int>& allowed) {
   spec.values = fmt::format("auto|{}", fmt::join(allowed, "|"));
   const auto read = [=](std::string_view text, int& value) {
-    return scan(text, value) && std::ranges::count(allowed, value) > 0;
+    return scan(text, value) && std::ranges::contains(allowed, value);
   };
   return optional_value(std::move(spec), member, read, [](int value) { return fmt::to_string(value); });
 }
@@ -142,8 +142,9 @@ std::span<const OptionSpec> option_table() {
       choice({"denoise", "Clean the frames first: camera faults, stray light, noise and drift"}, &Options::denoise,
              {"off", "on"}),
       frame_list({"leave-out", "Frames not to use, counted from 0"}, &Options::leave_out),
-      byte_count({"memory", "The host memory to stay within; auto takes what is free"}, &Options::memory_bytes),
-      byte_count({"gpu-memory", "The GPU memory to stay within; auto takes what is free"}, &Options::gpu_memory_bytes),
+      byte_count({"memory", "The host memory to stay within; auto takes what is free", true}, &Options::memory_bytes),
+      byte_count({"gpu-memory", "The GPU memory to stay within; auto takes what is free", true},
+                 &Options::gpu_memory_bytes),
       choice({"refine", "Settle the smooth phase in extra sweeps over the inner LEDs", true}, &Options::refine,
              {"off", "on"}),
       choice({"filter", "Damp the frequencies at which the result holds more noise than signal", true},

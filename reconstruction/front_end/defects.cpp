@@ -106,7 +106,7 @@ std::vector<Defect> find_defects(const FrameSource& source) {
     strips[i] = search_strip(source, by_slope, {top, 0, smaller(strip_rows, frame.rows - top), frame.columns});
   });
   std::vector<Index> pixels;
-  for (const std::vector<Index>& strip : strips) pixels.insert(pixels.end(), strip.begin(), strip.end());
+  for (const std::vector<Index>& strip : strips) pixels.append_range(strip);
 
   std::vector<Defect> defects;
   for (const Index pixel : pixels) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "reconstruction/core/statistics.hpp"
 
@@ -25,8 +26,8 @@ std::vector<int> sorted_by(std::span<const Led> leds, Key key) {
 
 std::vector<Neighbours> find_neighbours(std::span<const Led> leds) {
   const std::vector<int> by_row = sorted_by(leds, [](Point p) { return std::pair(p.row, p.column); });
-  std::vector<Point> directions(leds.size());
-  std::ranges::transform(by_row, directions.begin(), [&](int led) { return leds[led].direction(); });
+  std::vector<Point> directions(std::from_range,
+                                by_row | std::views::transform([&](int led) { return leds[led].direction(); }));
 
   std::vector<Neighbours> neighbours(leds.size());
   for (int i = 0; i < std::ssize(leds); ++i) {

@@ -53,8 +53,7 @@ std::vector<TileRange> split(TileRange range, std::size_t most) {
 std::vector<TileRange> split_into_bands(Extent tiles, std::size_t most_tiles) {
   std::vector<TileRange> bands;
   for (const TileRange rows : split({0, tiles.rows}, most_tiles / tiles.columns)) {
-    std::ranges::copy(split({rows.first * tiles.columns, rows.count * tiles.columns}, most_tiles),
-                      std::back_inserter(bands));
+    bands.append_range(split({rows.first * tiles.columns, rows.count * tiles.columns}, most_tiles));
   }
   return bands;
 }

@@ -57,7 +57,7 @@ void Plan::arrange_steps(double reach_na, bool in_rounds) {
   for (const Group& group : all_groups) {
     if (group.angle_na > reach_na && !order.empty()) break;
     groups.push_back({int(order.size()), int(group.frames.size())});
-    order.insert(order.end(), group.frames.begin(), group.frames.end());
+    order.append_range(group.frames);
     if (group.angle_na <= inner_na || inner_steps == 0) inner_steps = int(order.size());
   }
   shape.exposures = int(order.size());

@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace fpmkit {
 
@@ -26,9 +27,7 @@ void RunningBatch::sweep(SweepScope scope, const std::function<Stride(int, const
 }
 
 std::vector<TileControl> RunningBatch::controls() const {
-  std::vector<TileControl> all(steering.size());
-  std::ranges::transform(steering, all.begin(), &Steering::control);
-  return all;
+  return {std::from_range, steering | std::views::transform(&Steering::control)};
 }
 
 }  // namespace fpmkit

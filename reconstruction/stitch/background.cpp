@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "reconstruction/core/least_squares.hpp"
 #include "reconstruction/core/statistics.hpp"
@@ -120,8 +121,9 @@ void level_background(const TileGrid& grid, std::span<const Patch> patches, bool
   if (has_background && flatten) {
     Surface curved{region, std::min(grid.extent().rows, grid.extent().columns) >= 5 ? Surface::highest_order : 2};
     const double scatter = fit_robustly(curved, clear);
-    std::vector<double> fitted(clear.size());
-    std::ranges::transform(clear, fitted.begin(), [&](const Height& height) { return curved.at(height.place_px); });
+    std::vector<double> fitted(std::from_range, clear | std::views::transform([&](const Height& height) {
+                                                  return curved.at(height.place_px);
+                                                }));
     if (standard_deviation(fitted) > scatter) surface = curved;
   }
   subtract_surface(grid, corrections, [&](Point place) { return surface.at(place); });

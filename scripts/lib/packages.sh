@@ -2,7 +2,7 @@
 # The Debian and Ubuntu packages that the project needs, and the functions that install them.
 
 build_packages=(
-  g++ cmake ninja-build
+  ninja-build # GCC 16 and CMake 4.4 are newer than most distributions', and are taken from the PATH
   libcli11-dev libdeflate-dev libeigen3-dev libfmt-dev libhdf5-dev libpng-dev libtbb-dev libtomlplusplus-dev
   nlohmann-json3-dev
   libblosc-dev libpugixml-dev libtiff-dev zlib1g-dev

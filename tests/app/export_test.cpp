@@ -53,7 +53,7 @@ TEST_P(EachFormat, LeavesNothingIfCancelledAtAnyStep) {
 TEST_P(EachFormat, KeepsTheOldOutputIfTheDiskFills) {
   Export(path).write(result);
   const std::string old = content(path);
-  for (const std::size_t size : {std::size_t{0}, std::size_t{100}, is_directory(path) ? 3000 : old.size() - 1}) {
+  for (const std::size_t size : {0uz, 100uz, is_directory(path) ? 3000 : old.size() - 1}) {
     const std::string message = error_of([&] {
       const FileSizeLimit limit(size);
       Export(path, {.force = true}).write(result);

@@ -37,7 +37,7 @@ std::vector<std::vector<std::uint16_t>> tiny_frames(int seed) {
 std::vector<float> picture_of(const ResultSource& result) {
   std::vector<float> values = result.image(Quantity::amplitude, 0, whole(result.extent())).pixels;
   const Image<float> phase = result.image(Quantity::phase, 0, whole(result.extent()));
-  values.insert(values.end(), phase.pixels.begin(), phase.pixels.end());
+  values.append_range(phase.pixels);
   return values;
 }
 

@@ -93,7 +93,7 @@ TEST_F(DisturbedBatchTest, AFullDisk) {
   const SmallDisk disk(folder / "disk");
   if (!disk.mounted) GTEST_SKIP() << "this user may not mount a small disk";
   const std::size_t result_bytes = fs::file_size(folder / "undisturbed/s1.h5");
-  for (const std::size_t free_bytes : {std::size_t{0}, result_bytes / 2, 7 * result_bytes / 2}) {
+  for (const std::size_t free_bytes : {0uz, result_bytes / 2, 7 * result_bytes / 2}) {
     write_file(disk.path / "filler", std::string(fs::space(disk.path).available - free_bytes, 'x'));
     const Outcome outcome = run("batch in -o disk/out");
     EXPECT_EQ(outcome.status, 1);

@@ -56,7 +56,7 @@ TEST_F(DisturbedBatchTest, ARankTakesOverFromOnesThatAreGone) {
 TEST_F(DisturbedBatchTest, TwoRunsAtOnceSolveEachStackOnce) {
   std::future<Statuses> other = std::async(std::launch::async, statuses, job({"in"}));
   Statuses both = statuses(job({"in"}));
-  std::ranges::copy(other.get(), std::back_inserter(both));
+  both.append_range(other.get());
   EXPECT_THAT(both, Contains("done").Times(stack_count));
   EXPECT_THAT(both, Contains("skipped").Times(stack_count));
 }

@@ -56,7 +56,7 @@ TEST_F(Diagnose, FindsTheGeometryOfASoundStack) {
   EXPECT_NEAR(sampling.samples_per_period, 0.5 / 0.09 / 1.25, 1e-9);
   EXPECT_NEAR(sampling.synthetic_na, 0.09 + std::sqrt(2.0 / 102), 1e-9);
   EXPECT_EQ(coverage.bright_field_count, 9);
-  EXPECT_THAT(finding("resolution").message, HasSubstr("2.17 µm"));
+  EXPECT_THAT(finding("resolution").message, HasSubstr("2.64 µm"));  // along the axes, as in a result
   EXPECT_EQ(diagnosis().verdict(), Severity::ok);
   EXPECT_THAT(finding("memory").message, HasSubstr("40 x 40"));
 }

@@ -1,6 +1,6 @@
 # A project of its own, which scripts/fuzz builds with clang. Only the parsers are compiled again, with instrumentation;
 # they take the place of their copies in the installed libraries.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(fpmkit-fuzz LANGUAGES C CXX)
 
 find_package(fpmkit REQUIRED)

@@ -76,7 +76,7 @@ TEST_P(MatFile, HoldsColoursAlongAnyAxis) {
     const std::map<char, std::size_t> lengths{{'f', 6}, {'r', 7}, {'c', 10}, {'s', samples}};
     const std::map<char, std::size_t> steps{{'f', 0}, {'r', 10 * samples}, {'c', samples}, {'s', 1}};
     for (const std::string axes : {"rcsf", "rcfs", "frcs", "srcf", "fsrc"}) {
-      MatArray array{"frames", std::vector<double>(420UL * samples), {}};
+      MatArray array{"frames", std::vector<double>(420uz * samples), {}};
       for (const char axis : axes) array.shape.push_back(lengths.at(axis));
       for (std::size_t i = 0; i < array.values.size(); ++i) {
         std::size_t rest = i, frame = 0, place = 0;

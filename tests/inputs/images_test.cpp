@@ -108,7 +108,7 @@ TEST_F(Images, AnyFrameThatIsMissingOddOrCorruptIsNamed) {
       EXPECT_THAT(refusal(input()), says(name, "11 frames", "12 LEDs"));
       save_bmp(folder / name, random_pictures(1, {7, 9}, 1, 8)[0]);
       EXPECT_THAT(refusal(input()), says(name, "7 x 9", "7 x 10"));
-      for (const std::size_t kept : {std::size_t{0}, std::size_t{20}, bytes.size() * 3 / 4}) {
+      for (const std::size_t kept : {0uz, 20uz, bytes.size() * 3 / 4}) {
         write_file(folder / name, bytes.substr(0, kept));
         EXPECT_THAT(refusal(input()), says(name, "again"));
       }
@@ -146,7 +146,7 @@ TEST_F(Images, MicroManagersPartsAreJoinedAndItsBracketsSeen) {
 
 TEST_F(Images, PycroManagersPartsAreJoined) {
   for (int part = 0; part < 3; ++part) {
-    stack_of(std::span(pictures).subspan(4UL * part, 4),
+    stack_of(std::span(pictures).subspan(4uz * part, 4),
              part ? fmt::format("a_NDTiffStack_{}.tif", part) : "a_NDTiffStack.tif");
   }
   for (const fs::path& path : {folder / "a_NDTiffStack.tif", folder.path()})

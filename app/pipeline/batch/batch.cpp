@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 #include <map>
+#include <ranges>
 
 #include "app/pipeline/batch/find_stacks.hpp"
 
@@ -24,7 +25,7 @@ std::vector<Series> order_work(std::span<const BatchStack> stacks, bool time_lap
   std::vector<Series> own, others;
   for (std::size_t i = 0; i < all.size(); ++i)
     (int(i % team.size) == team.rank ? own : others).push_back(std::move(all[i]));
-  own.insert(own.end(), others.rbegin(), others.rend());
+  own.append_range(others | std::views::reverse);
   return own;
 }
 

@@ -23,7 +23,7 @@ using Paths = std::vector<fs::path>;
 constexpr std::size_t least_frames = 4;
 
 bool is_one_of(const fs::path& part, std::initializer_list<std::string_view> names) {
-  return std::ranges::count(names, lower_case(part.string())) > 0;
+  return std::ranges::contains(names, lower_case(part.string()));
 }
 
 bool is_folder(const fs::path& path) {
@@ -110,7 +110,7 @@ void StackFinder::search(const fs::path& folder, std::set<std::string>& visited,
       continuations.insert(parts.begin() + 1, parts.end());
     }
     std::erase_if(images, [&](const fs::path& image) { return continuations.contains(image) || is_frame(image); });
-    stacks.insert(stacks.end(), images.begin(), images.end());
+    stacks.append_range(images);
   }
   sort_naturally(folders);
   sort_naturally(stacks);

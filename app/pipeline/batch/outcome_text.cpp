@@ -62,7 +62,7 @@ std::string csv_cell(const Json& value) {
   const auto& text = value.get_ref<const std::string&>();
   // A spreadsheet would run such text as a formula.
   const std::size_t first = text.find_first_not_of(" \t\r\n");
-  const bool is_formula = first != std::string::npos && (first > 0 || std::string_view("=+-@").find(text[0]) < 4);
+  const bool is_formula = first != std::string::npos && (first > 0 || std::string_view("=+-@").contains(text[0]));
   std::string cell = is_formula ? "\"'" : "\"";
   for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
   return cell + '"';

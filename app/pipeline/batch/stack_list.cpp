@@ -8,7 +8,7 @@ namespace fpmkit {
 
 std::vector<std::string> parse_stack_list(std::string_view text) {
   constexpr std::string_view blank = " \t", byte_order_mark = "\xef\xbb\xbf";
-  if (text.find('\0') != std::string_view::npos) throw Error("it is not UTF-8 text; save it so, with one path a line");
+  if (text.contains('\0')) throw Error("it is not UTF-8 text; save it so, with one path a line");
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   std::vector<std::string> paths;
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {

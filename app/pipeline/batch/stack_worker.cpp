@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <chrono>
+#include <ranges>
 
 #include "app/pipeline/batch/fingerprint.hpp"
 #include "app/pipeline/batch/outcome_text.hpp"
@@ -22,8 +23,7 @@ namespace {
 using Status = StackOutcome::Status;
 
 StackOutcome describe(Status status, const Report& report) {
-  std::vector<float> defocus_m(report.tiles.size());
-  std::ranges::transform(report.tiles, defocus_m.begin(), &TileResult::defocus_m);
+  std::vector<float> defocus_m(std::from_range, report.tiles | std::views::transform(&TileResult::defocus_m));
   const std::optional<Calibration>& calibration = report.evidence.calibration;
   return {.status = status,
           .device = report.device,

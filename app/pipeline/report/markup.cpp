@@ -9,7 +9,7 @@ namespace fpmkit::html {
 std::string escaped(const std::string& text) {
   std::string markup;
   for (const char letter : printable(text)) {
-    const bool is_special = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
+    const bool is_special = std::string_view("&<>\"'").contains(letter);
     markup += is_special ? fmt::format("&#{};", int(letter)) : std::string(1, letter);
   }
   return markup;

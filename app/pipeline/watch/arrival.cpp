@@ -73,7 +73,7 @@ void Arrival::read_frames(std::size_t budget_bytes) {
   }
   std::atomic<std::size_t> wanted_bytes = kept_bytes();
   const auto fits = [&](std::size_t bytes) { return (wanted_bytes += bytes) <= budget_bytes; };
-  tbb::parallel_for(std::size_t{0}, unread.size(), [&](std::size_t i) {
+  tbb::parallel_for(0uz, unread.size(), [&](std::size_t i) {
     auto& [path, file] = *unread[i];
     if (is_open_for_writing(path)) return;
     file.was_read = true;

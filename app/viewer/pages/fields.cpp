@@ -23,7 +23,7 @@ Field option_field(Session& session, const OptionSpec& option) {
               .help = fmt::format("{}\n--{} {}", option.help, option.key, option.values),
               .advanced = option.advanced,
               .choices = choices_of(option)};
-  const bool is_range = option.values.find("..") != std::string::npos;
+  const bool is_range = option.values.contains("..");
   if (const std::size_t space = option.values.rfind(' '); is_range && space != std::string::npos)
     field.unit = option.values.substr(space + 1);
   std::string fallback = option.format({});

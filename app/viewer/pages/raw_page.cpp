@@ -106,7 +106,7 @@ class RawPage final : public Page {
                      .quantity = "mean counts",
                      .left_out = left_out,
                      .selected = frame});
-    left_out_->setChecked(std::ranges::count(left_out, frame) > 0);
+    left_out_->setChecked(std::ranges::contains(left_out, frame));
     const double na = length(microscope().leds[frame].direction());
     lighting_->setText("Lit at NA " + number(na) +
                        (aperture() <= 0   ? ""

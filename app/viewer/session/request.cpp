@@ -38,8 +38,7 @@ Options for_other_data(Options options) {
 
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](unsigned char letter) {
-    return letter < 128 &&
-           (std::isalnum(letter) || std::string_view("+,-./:@_").find(char(letter)) != std::string::npos);
+    return letter < 128 && (std::isalnum(letter) || std::string_view("+,-./:@_").contains(char(letter)));
   };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string word = "'";

@@ -74,7 +74,7 @@ void Session::start_calibration(bool ignore_profile) {
   if (!data_.capture) return;
   const Microscope& microscope = data_.microscope();
   // Calibration takes seconds, and a draft of the region is worth looking at meanwhile.
-  constexpr std::size_t largest_draft = 256UL * 256;
+  constexpr std::size_t largest_draft = 256uz * 256;
   Options draft = options();
   draft.calibrate = false;
   draft.iterations = 3;

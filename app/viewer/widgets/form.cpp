@@ -125,9 +125,9 @@ void Form::show_state(const Entry& entry, bool with_complaint) const {
   const bool refused = !entry.complaint->text().isEmpty();
   if (!refused || with_complaint) entry.layout->setRowVisible(entry.complaint, refused);
   restyle(entry.editor, "role",
-          refused                                             ? "problem"
-          : std::ranges::count(missing_, entry.field.key) > 0 ? "missing"
-                                                              : "");
+          refused                                            ? "problem"
+          : std::ranges::contains(missing_, entry.field.key) ? "missing"
+                                                             : "");
 }
 
 void Form::refresh(bool start_afresh) {
@@ -156,7 +156,7 @@ void Form::mark_missing(std::vector<std::string> keys) {
   missing_ = std::move(keys);
   for (const Entry& entry : entries_) {
     show_state(entry, false);
-    if (entry.field.advanced && std::ranges::count(missing_, entry.field.key) > 0)
+    if (entry.field.advanced && std::ranges::contains(missing_, entry.field.key))
       findChild<QPushButton*>(objectName() + " advanced")->setChecked(true);
   }
 }

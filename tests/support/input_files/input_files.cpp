@@ -9,6 +9,7 @@
 #include <cstring>
 #include <fstream>
 #include <map>
+#include <ranges>
 #include <stdexcept>
 
 namespace fpmkit {
@@ -153,8 +154,8 @@ void save_mat(const std::filesystem::path& path, const std::vector<MatArray>& ar
   const bool is_compressed = style == MatStyle::compressed || style == MatStyle::compressed_hdf5;
   mat_t* const file = Mat_CreateVer(path.c_str(), nullptr, is_hdf5 ? MAT_FT_MAT73 : MAT_FT_MAT5);
   require(file != nullptr);
-  std::vector<const MatArray*> all(arrays.size());
-  std::ranges::transform(arrays, all.begin(), [](const MatArray& array) { return &array; });
+  std::vector<const MatArray*> all(std::from_range,
+                                   arrays | std::views::transform([](const MatArray& array) { return &array; }));
   for (matvar_t* const variable : variables_of(all, 0)) {
     require(Mat_VarWrite(file, variable, is_compressed ? MAT_COMPRESSION_ZLIB : MAT_COMPRESSION_NONE) == 0);
     Mat_VarFree(variable);
