@@ -22,9 +22,7 @@ add_executable(fpmkit-bench
 )
 target_link_libraries(fpmkit-bench PRIVATE
   fpmkit::pipeline fpmkit::gpu fpmkit_input_files CLI11::CLI11 nlohmann_json::nlohmann_json TIFF::TIFF ${FPMKIT_FFTW_LIBRARY})
-fpmkit_precompile(fpmkit-bench common)
 add_dependencies(fpmkit-bench fpmkit)
-set_source_files_properties(fftw_sweep.cpp main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(fftw_sweep.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-ffp-contract=fast")

@@ -28,7 +28,7 @@ std::vector<Picture> make_pictures(Extent extent, int count, int bits) {
   return {std::size_t(count), picture};
 }
 
-struct Cost {
+struct LoadingCost {
   double seconds = INFINITY, processor_seconds = INFINITY;
 
   void keep_least(const std::function<void()>& work) {
@@ -116,7 +116,7 @@ void benchmark_inputs(const fs::path& scratch, Extent frame) {
   for (const auto& [name, bits, write, is_compressed] : formats) {
     const fs::path path = scratch / "input";
     write(path, make_pictures(frame, count, bits));
-    Cost loading, baseline;
+    LoadingCost loading, baseline;
     for (int run = 0; run < (is_compressed ? 2 : 15); ++run) {
       loading.keep_least([&] { load(path, memory); });
       const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, is_compressed ? 1 : threads);

@@ -83,4 +83,4 @@ target_link_libraries(fpmkit_io PRIVATE pugixml::pugixml TIFF::TIFF ZLIB::ZLIB $
 # Not linked, so that users of the installed library do not need it.
 target_include_directories(fpmkit_io SYSTEM PRIVATE $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
 # Optimising the parser would take long and gain nothing.
-set_source_files_properties(setup/illuminate_json.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(setup/illuminate_json.cpp PROPERTIES COMPILE_OPTIONS -O0)

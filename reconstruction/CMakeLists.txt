@@ -1,4 +1,6 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
 
 fpmkit_library(reconstruction
   colour/colour_result.cpp

@@ -5,7 +5,6 @@ set(FPMKIT_DATA_DIR "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Real stac
 
 # Tests spend their time in the libraries; optimising the assertions only slows the build.
 set(fpmkit_test_options -O1)
-fpmkit_precompiled(tests HEADERS <gmock/gmock.h> <gtest/gtest.h> LIBRARIES GTest::gmock OPTIONS ${fpmkit_test_options})
 
 # One test program for each folder: fpmkit-test-<name>.
 function(fpmkit_test name)
@@ -14,7 +13,6 @@ function(fpmkit_test name)
   target_link_libraries(fpmkit-test-${name} PRIVATE ${test_LIBRARIES} GTest::gmock GTest::gtest_main)
   set_target_properties(fpmkit-test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   target_compile_options(fpmkit-test-${name} PRIVATE ${fpmkit_test_options})
-  fpmkit_precompile(fpmkit-test-${name} tests)
   gtest_discover_tests(fpmkit-test-${name} DISCOVERY_MODE PRE_TEST
     PROPERTIES ENVIRONMENT "FPMKIT_DATA_DIR=${FPMKIT_DATA_DIR}")
 endfunction()

@@ -24,6 +24,5 @@ add_executable(fpmkit
   watch_command.cpp
 )
 target_link_libraries(fpmkit PRIVATE fpmkit::pipeline CLI11::CLI11 nlohmann_json::nlohmann_json)
-fpmkit_precompile(fpmkit common)
 # Optimising this library would take long and gain nothing.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

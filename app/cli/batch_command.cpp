@@ -14,7 +14,7 @@ namespace {
 
 using Status = StackOutcome::Status;
 
-constexpr const char* examples = R"(  fpmkit batch plate/ -o results --calibrate-once --preview
+constexpr const char* batch_examples = R"(  fpmkit batch plate/ -o results --calibrate-once --preview
   fpmkit batch night/t*.h5 -o results --time-lapse
   mpirun -n 8 --bind-to none fpmkit batch stacks.txt -o results --profile scope.toml)";
 
@@ -35,7 +35,7 @@ class BatchCommand final : public Command {
       argument.group = "Advanced";
       arguments.push_back(std::move(argument));
     }
-    return {"batch", "Reconstruct many stacks; run it again to finish what is left", examples, arguments};
+    return {"batch", "Reconstruct many stacks; run it again to finish what is left", batch_examples, arguments};
   }
 
   int run(const std::stop_token& stop) override {

@@ -10,7 +10,7 @@
 namespace fpmkit::cli {
 namespace {
 
-constexpr const char* examples = R"(  fpmkit calibrate stack.h5 -o scope.toml --plot leds.png
+constexpr const char* calibrate_examples = R"(  fpmkit calibrate stack.h5 -o scope.toml --plot leds.png
   fpmkit reconstruct other.h5 -o result.h5 --profile scope.toml)";
 
 void print_pose(const Calibration& calibration) {
@@ -42,8 +42,8 @@ class CalibrateCommand final : public Command {
         quiet_argument(quiet_)};
     add_solver_arguments(arguments, job_.options, {"device", "na", "defocus", "denoise", "shared-memory"});
     add_input_arguments(arguments, job_.input);
-    return {"calibrate", "Find a microscope's true geometry from a stack, and write it as a profile", examples,
-            arguments};
+    return {"calibrate", "Find a microscope's true geometry from a stack, and write it as a profile",
+            calibrate_examples, arguments};
   }
 
   int run(const std::stop_token& stop) override {

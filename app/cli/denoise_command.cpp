@@ -8,7 +8,7 @@
 namespace fpmkit::cli {
 namespace {
 
-constexpr const char* examples = "  fpmkit denoise stack.h5 -o clean.h5";
+constexpr const char* denoise_examples = "  fpmkit denoise stack.h5 -o clean.h5";
 
 void print_summary(const DenoisingJob& job, const DenoisingSummary& summary, double seconds) {
   fmt::print("Wrote {} in {:.2f} s\n", job.output.string(), seconds);
@@ -28,7 +28,7 @@ class DenoiseCommand final : public Command {
                                     force_argument(job_.force), quiet_argument(quiet_)};
     add_solver_arguments(arguments, job_.options, {"device", "na"});
     add_input_arguments(arguments, job_.input);
-    return {"denoise", "Clean a stack's frames, as reconstruct does first", examples, arguments};
+    return {"denoise", "Clean a stack's frames, as reconstruct does first", denoise_examples, arguments};
   }
 
   int run(const std::stop_token& stop) override {

@@ -7,7 +7,7 @@
 namespace fpmkit::cli {
 namespace {
 
-constexpr const char* examples = R"(  fpmkit export result.h5 -o slide.ome.tif
+constexpr const char* export_examples = R"(  fpmkit export result.h5 -o slide.ome.tif
   fpmkit export result.h5 -o phase.png --show phase --colour-map ocean
   fpmkit export result.h5 -o report.html)";
 
@@ -23,7 +23,7 @@ class ExportCommand final : public Command {
                                     force_argument(force_),
                                     quiet_argument(quiet_)};
     add_export_arguments(arguments, settings_);
-    return {"export", "Write a result as OME-TIFF, OME-Zarr, a picture or a report", examples, arguments};
+    return {"export", "Write a result as OME-TIFF, OME-Zarr, a picture or a report", export_examples, arguments};
   }
 
   int run(const std::stop_token& stop) override {

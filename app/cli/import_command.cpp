@@ -9,7 +9,7 @@
 namespace fpmkit::cli {
 namespace {
 
-constexpr const char* examples =
+constexpr const char* import_examples =
     R"(  fpmkit import frames/ -o stack.h5 --wavelength 532nm --pixel 6.5um --magnification 4 --na 0.1 \
     --board 15x15 --pitch 4mm --height 70mm
   fpmkit import red.mat green.mat blue.mat -o colour.h5 --profile scope.toml)";
@@ -31,7 +31,8 @@ class ImportCommand final : public Command {
                                     force_argument(job_.force), quiet_argument(quiet_)};
     add_solver_arguments(arguments, job_.options, {"na", "memory"});
     add_input_arguments(arguments, job_.input);
-    return {"import", "Write frames and their geometry as one HDF5 stack in the exchange layout", examples, arguments};
+    return {"import", "Write frames and their geometry as one HDF5 stack in the exchange layout", import_examples,
+            arguments};
   }
 
   int run(const std::stop_token& stop) override {

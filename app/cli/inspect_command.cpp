@@ -11,7 +11,7 @@
 namespace fpmkit::cli {
 namespace {
 
-constexpr const char* examples = R"(  fpmkit inspect stack.h5
+constexpr const char* inspect_examples = R"(  fpmkit inspect stack.h5
   fpmkit inspect stack.h5 --na 0.1 --json
 
 The exit status is 0 if the stack can work, and 3 if it cannot.)";
@@ -28,7 +28,7 @@ class InspectCommand final : public Command {
     std::vector arguments{switch_argument("--json", "Print the report as JSON", json_)};
     add_solver_arguments(arguments, options_, {"device", "upsample", "roi", "na", "tile", "shared-memory"});
     add_input_arguments(arguments, input_);
-    return {"inspect", "Say whether a stack can work, and what to change if not", examples, arguments};
+    return {"inspect", "Say whether a stack can work, and what to change if not", inspect_examples, arguments};
   }
 
   int run(const std::stop_token& stop) override {

@@ -7,7 +7,7 @@
 namespace fpmkit::cli {
 namespace {
 
-constexpr const char* examples = R"(  fpmkit reconstruct stack.h5 -o result.h5 --preview result.png
+constexpr const char* reconstruct_examples = R"(  fpmkit reconstruct stack.h5 -o result.h5 --preview result.png
   fpmkit reconstruct stack.h5 -o slide.ome.tif
   fpmkit reconstruct stack.h5 -o corner.h5 --roi 0 0 256 256 --iterations 30 --device cpu)";
 
@@ -27,7 +27,7 @@ class ReconstructCommand final : public Command {
     add_solver_arguments(arguments, job_.processing.options);
     add_export_arguments(arguments, job_.output);
     add_input_arguments(arguments, job_.input);
-    return {"reconstruct", "Recover amplitude and phase from a stack", examples, arguments};
+    return {"reconstruct", "Recover amplitude and phase from a stack", reconstruct_examples, arguments};
   }
 
   int run(const std::stop_token& stop) override {

@@ -9,7 +9,7 @@
 namespace fpmkit::cli {
 namespace {
 
-constexpr const char* examples = R"(  fpmkit simulate -o stack.h5
+constexpr const char* simulate_examples = R"(  fpmkit simulate -o stack.h5
   fpmkit simulate -o cells.h5 --phantom cells --size 512 768 --leds 15 --seed 7
   fpmkit simulate -o hard.h5 --shift 1 -0.5 --rotation 2 --defocus 40 --photons 500)";
 
@@ -20,7 +20,7 @@ class SimulateCommand final : public Command {
                           force_argument(job_.force), quiet_argument(quiet_)};
     add_solver_arguments(arguments, job_.options, {"device"});
     add_simulation_arguments(arguments, job_.settings);
-    return {"simulate", "Make a stack from a phantom and a model of the microscope", examples, arguments};
+    return {"simulate", "Make a stack from a phantom and a model of the microscope", simulate_examples, arguments};
   }
 
   int run(const std::stop_token& stop) override {

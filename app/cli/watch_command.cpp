@@ -12,7 +12,7 @@
 namespace fpmkit::cli {
 namespace {
 
-constexpr const char* examples = R"(  fpmkit watch camera/ -o results --profile scope.toml
+constexpr const char* watch_examples = R"(  fpmkit watch camera/ -o results --profile scope.toml
   fpmkit watch night/ -o results --time-lapse --idle 3600)";
 
 template <class Seconds>
@@ -41,7 +41,7 @@ class WatchCommand final : public Command {
         seconds_argument("patience", "Report a stack that stays unfinished for so long", job_.patience_s)};
     arguments.back().default_value = fmt::to_string(job_.patience_s);
     add_batch_arguments(arguments, job_.settings, quiet_);
-    return {"watch", "Reconstruct each stack as soon as the camera has saved it", examples, arguments};
+    return {"watch", "Reconstruct each stack as soon as the camera has saved it", watch_examples, arguments};
   }
 
   int run(const std::stop_token& stop) override {

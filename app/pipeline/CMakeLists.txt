@@ -46,4 +46,4 @@ fpmkit_library(pipeline
 )
 target_link_libraries(fpmkit_pipeline PUBLIC fpmkit::calibration fpmkit::datasets fpmkit::io PRIVATE fpmkit::gpu)
 target_link_libraries(fpmkit_pipeline PRIVATE nlohmann_json::nlohmann_json)
-set_source_files_properties(batch/outcome_text.cpp diagnosis_json.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(batch/outcome_text.cpp diagnosis_json.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -13,7 +13,7 @@
 namespace fpmkit {
 namespace {
 
-constexpr std::size_t pixels_per_load = 1 << 25;
+constexpr std::size_t pixels_per_cleaning = 1 << 25;
 
 void add_to_summary(const Recipe& recipe, DenoisingSummary& summary) {
   summary.frames += int(recipe.levels.size());
@@ -30,7 +30,7 @@ void write_frames(const CleanStack& stack, Backend& backend, StackWriter& writer
   const Extent frame = stack.info().microscope.frame;
   const std::vector<int> stored = first_leds(stack.info().microscope.leds);
   const int count = stack.info().frame_count();
-  const int together = int(std::clamp<std::size_t>(pixels_per_load / frame.area(), 1, count));
+  const int together = int(std::clamp<std::size_t>(pixels_per_cleaning / frame.area(), 1, count));
   std::vector<float> pixels(together * frame.area());
   for (int first = 0; first < count; first += together) {
     progress.update("cleaning", double(first) / count);

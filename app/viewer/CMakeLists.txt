@@ -22,13 +22,8 @@ fpmkit_library(viewer_model
 target_link_libraries(fpmkit_viewer_model PUBLIC fpmkit::pipeline)
 
 # Widgets spend their time in Qt, so optimising them only slows the build.
-fpmkit_precompiled(qt LIBRARIES Qt6::Widgets OPTIONS -O1
-  HEADERS <QApplication> <QBoxLayout> <QButtonGroup> <QCheckBox> <QComboBox> <QFileDialog> <QLabel> <QLineEdit>
-    <QMainWindow> <QMessageBox> <QMouseEvent> <QPainter> <QPainterPath> <QPushButton> <QSettings> <QSplitter> <QTimer>
-    <condition_variable> <thread> <variant>)
 function(fpmkit_use_qt target)
   target_compile_options(${target} PRIVATE -O1)
-  fpmkit_precompile(${target} qt)
 endfunction()
 
 add_library(fpmkit_viewer STATIC

@@ -1,4 +1,7 @@
-"""Do through the Python module what the command line would: MODULE_FOLDER VERB [INPUT...] [-o OUTPUT] [--key=value...]."""
+"""Do through the Python module what the command line would.
+
+python_job.py MODULE_FOLDER VERB [INPUT...] [-o OUTPUT] [--key=value...]
+"""
 
 import sys
 

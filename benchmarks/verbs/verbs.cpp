@@ -135,7 +135,7 @@ class Rows {
     const InterfaceSeconds seconds = time_interfaces(job);
     const double floor_s = rates_.floor_s(least_work(job, stack));
     std::vector<Cell> cells;
-    for (std::size_t i = 0; i < seconds.size(); ++i) cells.push_back({interface_names[i], seconds[i]});
+    for (const auto [interface, taken] : std::views::zip(interface_names, seconds)) cells.push_back({interface, taken});
     cells.insert(cells.end(), {{"floor", floor_s}, {"CLI/floor", seconds[0].value_or(NAN) / floor_s}});
     print_row(name, cells);
   }

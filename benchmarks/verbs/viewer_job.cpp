@@ -45,7 +45,7 @@ void do_job(const std::filesystem::path& folder, std::string_view verb, std::spa
   if (verb == "reconstruct") window.commands().reconstruct();
   settle(session);
   if (verb == "calibrate") {
-    session.save_profile(session.data().calibration.value().found, output);
+    session.save_profile(session.data().calibration.value_or(KeptCalibration{}).found, output);
   } else if (verb != "inspect") {
     session.save(session.result(), output, {}, [] {});
     settle(session);

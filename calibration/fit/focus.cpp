@@ -12,9 +12,9 @@ namespace {
 constexpr float plane_step_rad = 0.68f;
 constexpr int planes_each_way = 6, planes = 2 * planes_each_way + 1;
 /// Bright-field frames show defocus best, as a shift of the image.
-constexpr double reach = 1.35;
+constexpr double focus_reach = 1.35;
 /// A plane other than the expected one must lower the misfit by this much.
-constexpr double least_gain = 0.02;
+constexpr double least_focus_gain = 0.02;
 
 float& defocus_of(Trial& trial) { return trial.profile.pupil.coefficients[0].phase_rad[zernike::defocus]; }
 
@@ -37,10 +37,10 @@ std::vector<Trial> focused(const Rig& rig, std::vector<Trial> trials) {
     for (int plane = -planes_each_way; plane <= planes_each_way; ++plane)
       defocus_of(tried.emplace_back(trial)) += plane_step_rad * float(plane);
   }
-  const std::vector<double> misfits = TrialBatch(rig, tried, reach).solve(4, false);
+  const std::vector<double> misfits = TrialBatch(rig, tried, focus_reach).solve(4, false);
   for (std::size_t i = 0; i < trials.size(); ++i) {
     const auto own = std::span(misfits).subspan(i * planes, planes);
-    if (std::ranges::min(own) > own[planes_each_way] - least_gain) continue;
+    if (std::ranges::min(own) > own[planes_each_way] - least_focus_gain) continue;
     defocus_of(trials[i]) += plane_step_rad * float(lowest_point(own) - planes_each_way);
   }
   return trials;

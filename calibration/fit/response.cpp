@@ -10,13 +10,13 @@
 namespace fpmkit {
 namespace {
 
-constexpr double reach = 1.6;
+constexpr double response_reach = 1.6;
 /// Exponents are tried in steps of this factor, from one step below 1.
 constexpr double step_factor = 1.41421356;
 constexpr int exponents = 5;
 /// Gains are tried in powers of two, from 1 on. A gain below the first step is left to the single LEDs.
 constexpr int gains = 8;
-constexpr double least_gain = 0.1;
+constexpr double least_response_gain = 0.1;
 
 /// The variance of a frame's amplitude, as the solver counts it.
 double amplitude_variance(const Image<float>& frame, float exponent, const TileInput& input) {
@@ -39,7 +39,7 @@ std::vector<double> unexplained_shares(const Rig& rig, const Trial& trial, std::
                          trial.site->region, rig.stop);
     trials[i].site = &sites[i];
   }
-  TrialBatch batch(rig, trials, reach);
+  TrialBatch batch(rig, trials, response_reach);
   std::vector<double> misfits = batch.solve(8, true);
   const int steps = batch.plan.shape.exposures;
   Image<double> variances({steps, int(tried.size())});
@@ -78,7 +78,8 @@ Response find_response(const Rig& rig, const Trial& trial) {
   const auto clear_best = [&](std::span<const double> family) {
     // A best fit at the end of the range is a sign of something else that the model lacks.
     const double least = std::ranges::min(family);
-    return least < misfits[1] - least_gain && least != family.front() && least != family.back() ? least : INFINITY;
+    return least < misfits[1] - least_response_gain && least != family.front() && least != family.back() ? least
+                                                                                                         : INFINITY;
   };
   if (clear_best(of_gains) < clear_best(of_exponents)) return {.dark_field_gain = std::exp2(lowest_point(of_gains))};
   return {.exponent =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <span>
 
 #include "datasets/plane.hpp"
 #include "datasets/random.hpp"

@@ -6,7 +6,7 @@
 namespace fpmkit::phantoms {
 namespace {
 
-enum Draw { warp, ruffles, sites, grain, droplets };
+enum CellDraw { cell_warp, ruffles, sites, cell_grain, droplets };
 
 /// A cap that rises from 0 at its edge to 1 at `radius` inside, with a finite slope so that it does not alias.
 double dome(double depth, double radius) {
@@ -27,26 +27,26 @@ double nucleus_thickness(const Site& cell, Point offset, double sample) {
 }
 
 double droplet_thickness(const Canvas& canvas, Point place) {
-  const Site droplet = nearest_site(canvas.random[Draw::droplets], place, 3.5);
+  const Site droplet = nearest_site(canvas.random[droplets], place, 3.5);
   if (droplet.random[0].high_half() > 0.35) return 0;
   return 0.16 * stripe_cover(radius_of(droplet.offset), droplet.random[1].between(0.7, 1.5), canvas.sample_um);
 }
 
 double cell_thickness(const Canvas& canvas, Point place) {
   const double sample = canvas.sample_um;
-  const Point bent = rotated(warped(canvas.random[Draw::warp], place, 34, 4.5), 0.4);
-  const Site cell = nearest_site(canvas.random[Draw::sites], bent, 40);
+  const Point bent = rotated(warped(canvas.random[cell_warp], place, 34, 4.5), 0.4);
+  const Site cell = nearest_site(canvas.random[sites], bent, 40);
   // Some sites are bare, but none near the axis, so that a small field is not empty.
   if (cell.random[0].high_half() > 0.75 && radius_of(bent - cell.offset) > 30) return 0;
 
   const Point offset = rotated(cell.offset, cell.random[1].angle_rad());
   const double radius = cell.random[2].between(11, 18);
   const double body = rounded_minimum(ellipse_depth(offset, 24, radius), cell.clearance, 5);
-  const double edge = body - 1.5 + 1.2 * noise(canvas.random[Draw::ruffles], place, 6);
+  const double edge = body - 1.5 + 1.2 * noise(canvas.random[ruffles], place, 6);
   if (edge < -sample) return 0;
 
   const double bulk = dome(edge, radius), nucleus = nucleus_thickness(cell, offset, sample);
-  const double organelles = 0.06 * texture(canvas.random[Draw::grain], place, 3, sample) +
+  const double organelles = 0.06 * texture(canvas.random[cell_grain], place, 3, sample) +
                             std::max(0.0, 1 - 10 * nucleus) * droplet_thickness(canvas, place);
   return 0.08 * cover(edge, sample) + 0.5 * bulk * bulk + dome(edge, 4) * (organelles + nucleus);
 }

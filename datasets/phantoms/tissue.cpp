@@ -7,7 +7,7 @@
 namespace fpmkit::phantoms {
 namespace {
 
-enum Draw { warp, glands, grain, fibres, bundles, stroma_nuclei };
+enum TissueDraw { warp, glands, grain, fibres, bundles, stroma_nuclei };
 
 struct Section {
   double stain = 0;  ///< the optical density, for amplitude
@@ -27,12 +27,13 @@ Section with_nucleus(Section under, double depth, Random own, double grain, doub
 
 Section stroma(const Canvas& canvas, Point place, double grain) {
   // Noise stretched along a wandering direction looks like collagen.
-  const Point along = rotated(warped(canvas.random[Draw::bundles], place, 55, 9), 0.5);
-  const double fibre = texture(canvas.random[Draw::fibres], {along.row, along.column / 9}, 3.5, 1.3 * canvas.sample_um);
+  const Point along = rotated(warped(canvas.random[TissueDraw::bundles], place, 55, 9), 0.5);
+  const double fibre =
+      texture(canvas.random[TissueDraw::fibres], {along.row, along.column / 9}, 3.5, 1.3 * canvas.sample_um);
   const double density = cover(fibre + 0.15, 0.7);
   const Section matrix{0.05 + density * (0.26 + 0.06 * grain), 0.1 + 0.5 * density};
 
-  const Site site = nearest_site(canvas.random[Draw::stroma_nuclei], along, 13);
+  const Site site = nearest_site(canvas.random[TissueDraw::stroma_nuclei], along, 13);
   if (site.random[1].high_half() > 0.55) return matrix;
   const double radius = site.random[2].between(1.3, 2.6);  // thin ones are long: fibroblasts beside lymphocytes
   const double depth = ellipse_depth(rotated(site.offset, site.random[3].between(-0.4, 0.4)), 7.5 / radius, radius);
@@ -64,10 +65,10 @@ Section epithelium(const Site& gland, double gland_radius, double depth, double 
 Painter stained_tissue(const Canvas& canvas) {
   return [canvas](Point place_um) {
     constexpr double lining_um = 21;
-    const double sample = canvas.sample_um, grain = texture(canvas.random[Draw::grain], place_um, 2.4, sample);
+    const double sample = canvas.sample_um, grain = texture(canvas.random[TissueDraw::grain], place_um, 2.4, sample);
     // Shifted, so that a small field sees a gland's edge rather than its empty middle.
-    const Point bent = rotated(warped(canvas.random[Draw::warp], place_um + Point{25, 25}, 70, 6), 0.4);
-    const Site gland = nearest_site(canvas.random[Draw::glands], bent, 105);
+    const Point bent = rotated(warped(canvas.random[TissueDraw::warp], place_um + Point{25, 25}, 70, 6), 0.4);
+    const Site gland = nearest_site(canvas.random[TissueDraw::glands], bent, 105);
     const double radius = gland.random[-1].between(28, 46);
     const double depth = rounded_minimum(radius - radius_of(gland.offset), gland.clearance - 4, 12);
 

@@ -9,10 +9,6 @@
 #include "gpu/runtime/device_memory.hpp"
 
 namespace fpmkit {
-namespace {
-
-/// Small pieces travel together, since each transfer has a fixed cost.
-constexpr std::size_t least_transfer_bytes = 1 << 19;
 
 struct PinnedRelease {
   void operator()(std::byte* memory) const { cudaFreeHost(memory); }
@@ -24,6 +20,11 @@ struct Staging {
 };
 
 using IdleBuffers = tbb::concurrent_queue<Staging>;
+
+namespace {
+
+/// Small pieces travel together, since each transfer has a fixed cost.
+constexpr std::size_t least_transfer_bytes = 1 << 19;
 
 /// All back ends draw on the same buffers, which go with the last of them.
 std::shared_ptr<IdleBuffers> shared_buffers() {

@@ -1,6 +1,7 @@
 #include "reconstruction/colour/colour_result.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <numeric>
 
 #include "reconstruction/colour/placement.hpp"

@@ -15,7 +15,7 @@ namespace {
 /// The solver averages overlapping frames, so a frame wants less smoothing than would suit it alone.
 constexpr double strength = 0.3;
 /// A weaker filter would change nothing that matters.
-constexpr double least_noise_ratio = 0.01;
+constexpr double least_filtered_noise_ratio = 0.01;
 /// A filter removes no more than noise can explain, which protects bright details that the cells missed.
 constexpr float largest_change_sigmas = 3;
 /// A frame with less than this share of the brightest one's light is a dark-field frame.
@@ -72,7 +72,7 @@ FrameFilter choose_filter(const SpeckleModel& model, double ratio, float noise, 
   const Index shift{int(std::lround(drift_px.row)), int(std::lround(drift_px.column))};
   const Point fraction_px{drift_px.row - shift.row, drift_px.column - shift.column};
   if (fraction_px != Point{}) return {.filter = model.wiener_filter(ratio, fraction_px), .shift = shift};
-  if (ratio < least_noise_ratio) return {.shift = shift};
+  if (ratio < least_filtered_noise_ratio) return {.shift = shift};
   return {model.wiener_filter(ratio), largest_change_sigmas * noise, shift};
 }
 

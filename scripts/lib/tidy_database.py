@@ -1,15 +1,16 @@
-"""Rewrite a compile database for clang-tidy: each file once, with clang's CUDA flags and precompiled headers."""
+"""Rewrite a compile database for clang-tidy: each file once, with GCC's standard library and clang's CUDA flags."""
 
 import argparse
+import functools
 import json
-import re
 import shlex
 import subprocess
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-PRECOMPILED_HEADER = re.compile(r"(fpmkit_precompiled_\w+)\.dir/cmake_pch\.hxx")
+# Parsing these would take half of clang-tidy's time, so they are precompiled.
+COMMON_HEADERS = """fmt/format.h fmt/ranges.h tbb/parallel_for.h algorithm chrono cmath filesystem functional future map
+memory numeric optional random ranges span sstream stop_token string thread vector"""
 
 
 def parsing_flags(words: list[str]) -> Iterator[str]:
@@ -25,23 +26,37 @@ def parsing_flags(words: list[str]) -> Iterator[str]:
             yield word
 
 
+@functools.cache
+def library_flags(gcc: str) -> list[str]:
+    """Left to itself, clang takes the distribution's standard library, which may be older."""
+    libgcc = subprocess.check_output([gcc, "-print-libgcc-file-name"], text=True)
+    return [f"--gcc-install-dir={Path(libgcc).parent.resolve()}"]
+
+
 def cuda_flags(nvcc: str) -> list[str]:
     """The host pass also parses the device code, so one pass checks both."""
     toolkit = Path(nvcc).resolve().parents[1]
     return ["-x", "cuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}", f"-isystem{toolkit}/include/cccl"]
 
 
+@functools.cache
+def precompiled_flags(gcc: str, standard: str, folder: Path) -> list[str]:
+    header, precompiled = folder / "common.hpp", folder / "common.pch"
+    header.write_text("".join(f"#include <{name}>\n" for name in COMMON_HEADERS.split()))
+    flags = [*parsing_flags([standard, "-DFMT_SHARED"]), *library_flags(gcc), "-fpch-instantiate-templates"]
+    subprocess.check_call(["clang++-22", *flags, header, "-o", precompiled])
+    return ["-include-pch", str(precompiled)]
+
+
 def for_clang(entry: dict[str, str], folder: Path) -> list[str]:
-    words = shlex.split(entry["command"])
+    compiler, *words = shlex.split(entry["command"])
     flags = list(parsing_flags(words))
     if entry["file"].endswith(".cu"):
-        flags += cuda_flags(words[0])
-    elif header := PRECOMPILED_HEADER.search(entry["command"]):
-        precompiled = str(folder / f"{header[1]}.pch")
-        if entry["file"].endswith("cmake_pch.hxx.cxx"):
-            source = entry["file"].removesuffix(".cxx")
-            return ["clang++-22", *flags, "-fpch-instantiate-templates", "-x", "c++-header", source, "-o", precompiled]
-        flags += ["-include-pch", precompiled]
+        flags += cuda_flags(compiler)
+    else:
+        flags += library_flags(compiler)
+        if not any(flag.startswith("-m") for flag in flags):
+            flags += precompiled_flags(compiler, next(flag for flag in flags if flag.startswith("-std=")), folder)
     return ["clang++-22", *flags, "-c", entry["file"]]
 
 
@@ -50,16 +65,13 @@ def main() -> None:
     parser.add_argument("original", type=Path)
     parser.add_argument("rewritten", type=Path)
     paths = parser.parse_args()
-    build, folder = paths.original.resolve().parent, paths.rewritten.resolve().parent
-    commands = {entry["file"]: for_clang(entry, folder) for entry in json.loads(paths.original.read_text())}
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(subprocess.check_call, [command for command in commands.values() if "c++-header" in command]))
-    ours = [
-        {"directory": str(build), "file": file, "arguments": command}
-        for file, command in commands.items()
-        if build not in Path(file).parents
-    ]
-    paths.rewritten.write_text(json.dumps(ours, indent=1))
+    folder = paths.rewritten.resolve().parent
+    ours = {
+        entry["file"]: {"directory": entry["directory"], "file": entry["file"], "arguments": for_clang(entry, folder)}
+        for entry in json.loads(paths.original.read_text())
+        if "/site-packages/" not in entry["file"]
+    }
+    paths.rewritten.write_text(json.dumps(list(ours.values()), indent=1))
 
 
 if __name__ == "__main__":

@@ -2,11 +2,15 @@
 
 #include <gtest/gtest.h>
 
+#include <numbers>
+
 #include "datasets/simulator.hpp"
 #include "reconstruction/core/memory_stack.hpp"
 #include "reconstruction/cpu/cpu_backend.hpp"
 
 namespace fpmkit {
+
+inline constexpr double turn_rad = 2 * std::numbers::pi;
 
 /// A small microscope without noise, dark level or aberration, with an empty slide.
 class IdealMicroscope : public testing::Test {

@@ -15,7 +15,7 @@ using testing::Each;
 using testing::FloatNear;
 using Imaging = IdealMicroscope;
 
-constexpr double turn_rad = 2 * std::numbers::pi, wavelength_m = 532e-9;
+constexpr double wavelength_m = 532e-9;
 
 /// A phase ramp whose whole spectrum lies at +na / wavelength.
 Specimen prism(Point na) {

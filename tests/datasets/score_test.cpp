@@ -10,7 +10,7 @@
 namespace fpmkit {
 namespace {
 
-constexpr double turn_rad = 2 * std::numbers::pi, pixel_m = 1.625e-6;
+constexpr double pixel_m = 1.625e-6;
 
 /// Lies well inside the band of 3 x 3 LEDs, which ends at a period of two pixels.
 Transmittance coarse_pattern(Point place_m) {

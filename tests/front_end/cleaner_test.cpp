@@ -8,14 +8,14 @@
 namespace fpmkit {
 namespace {
 
-constexpr Extent frame{37, 52};
+constexpr Extent frame_extent{37, 52};
 constexpr int frames = 9;
 
 /// The recipe's meaning, one step after another.
 Image<float> direct_cleaning(const Image<float>& raw, const Recipe& recipe, int index) {
   const StrayLight& s = recipe.levels[index].stray;
   const bool has_maps = !recipe.dark.pixels.empty();
-  Image<float> level = tabulate(frame, [&](int y, int x) {
+  Image<float> level = tabulate(frame_extent, [&](int y, int x) {
     const double stray =
         s.constant + s.row * y + s.column * x + s.row_row * y * y + s.row_column * y * x + s.column_column * x * x;
     const double light = raw(y, x) - (has_maps ? recipe.dark(y, x) : 0) - recipe.dark_level - stray;
@@ -31,10 +31,10 @@ Image<float> direct_cleaning(const Image<float>& raw, const Recipe& recipe, int 
       direct_convolution(level, tabulate({filter.side, filter.side}, [&](int i, int j) {
                            return recipe.filters[index].filter.weights[i * recipe.filters[index].filter.side + j];
                          }));
-  Image<float> clean(frame, NAN);
-  for (int i = 0; i < int(frame.area()); ++i) {
-    const int y = i / frame.columns + shift.row, x = i % frame.columns + shift.column;
-    if (!whole(frame).contains(y, x)) continue;
+  Image<float> clean(frame_extent, NAN);
+  for (int i = 0; i < int(frame_extent.area()); ++i) {
+    const int y = i / frame_extent.columns + shift.row, x = i % frame_extent.columns + shift.column;
+    if (!whole(frame_extent).contains(y, x)) continue;
     const float own = level(y, x);
     clean.pixels[i] = std::isfinite(own) ? std::clamp(sums(y, x), own - largest_change, own + largest_change) : own;
   }
@@ -44,10 +44,10 @@ Image<float> direct_cleaning(const Image<float>& raw, const Recipe& recipe, int 
 class Cleaning : public EachBackend {
  protected:
   Recipe random_recipe(bool with_maps) {
-    Recipe recipe{.frame = frame, .dark_level = 90, .clipped = 250};
+    Recipe recipe{.frame = frame_extent, .dark_level = 90, .clipped = 250};
     if (with_maps) {
-      recipe.dark = random_image(frame);
-      recipe.flat_gain = random_image(frame);
+      recipe.dark = random_image(frame_extent);
+      recipe.flat_gain = random_image(frame_extent);
       for (float& gain : recipe.flat_gain.pixels) gain = 1 + gain / 4;
       recipe.flat_gain(9, 9) = NAN;
     }
@@ -63,7 +63,8 @@ class Cleaning : public EachBackend {
   }
 
   static SimulationSettings scene() {
-    return {.frame = frame, .board = {.leds_per_side = 3}, .phantom = Phantom::tissue, .camera = {.photons = 200}};
+    return {
+        .frame = frame_extent, .board = {.leds_per_side = 3}, .phantom = Phantom::tissue, .camera = {.photons = 200}};
   }
 };
 
@@ -72,7 +73,8 @@ TEST_P(Cleaning, FollowsTheRecipeInAnyRegionOfIntegersOrFloats) {
   for (const bool with_maps : {false, true}) {
     for (const FrameSource* raw : std::array<const FrameSource*, 2>{&stack.simulation, &stack.frames}) {
       const CleanStack clean(*raw, random_recipe(with_maps));
-      for (const Region region : {whole(frame), Region{16, 12, 9, 20}, Region{19, 35, 18, 17}, Region{3, 2, 1, 1}}) {
+      for (const Region region :
+           {whole(frame_extent), Region{16, 12, 9, 20}, Region{19, 35, 18, 17}, Region{3, 2, 1, 1}}) {
         Image<float> all({frames * region.rows, region.columns});
         backend->clean(clean, {0, frames}, region, std::as_writable_bytes(std::span(all.pixels)));
         for (int i = 0; i < frames; ++i) {
@@ -95,7 +97,7 @@ TEST_P(Cleaning, GivesTheSameBitsHoweverTheFieldIsCut) {
   };
   for (int i = 0; i < frames; ++i) {
     for (const Region region : {Region{0, 0, 17, 52}, Region{23, 0, 14, 52}, Region{5, 27, 30, 11}}) {
-      expect_near(read(i, region), cropped(read(i, whole(frame)), region), 0);
+      expect_near(read(i, region), cropped(read(i, whole(frame_extent)), region), 0);
     }
   }
 }

@@ -10,17 +10,17 @@
 namespace fpmkit {
 namespace {
 
-constexpr Extent field{100, 112};
+constexpr Extent drifting_field{100, 112};
 
 /// A sum of waves, which can be moved exactly.
 Image<float> texture(Point shift_px, unsigned seed = 1) {
   std::mt19937 random(seed);
   std::uniform_real_distribution<double> uniform(0, 2 * std::numbers::pi);
-  Image<float> image(field, 100);
+  Image<float> image(drifting_field, 100);
   for (int wave = 1; wave <= 40; ++wave) {
     const double heading = uniform(random), phase = uniform(random);
     const double down = wave * 0.035 * std::sin(heading), across = wave * 0.035 * std::cos(heading);
-    image = tabulate(field, [&](int y, int x) {
+    image = tabulate(drifting_field, [&](int y, int x) {
       return image(y, x) + std::sin(down * (y - shift_px.row) + across * (x - shift_px.column) + phase);
     });
   }
@@ -38,7 +38,7 @@ TEST(OpticalFlow, FindsSmallAndLargeShiftsWhateverTheBrightness) {
 
 TEST(OpticalFlow, FindsNothingBetweenUnrelatedOrBlankImages) {
   EXPECT_FALSE(find_translation_px(texture({}), texture({}, 2), cpu_operators()));
-  EXPECT_FALSE(find_translation_px(Image<float>(field, 5), Image<float>(field, 5), cpu_operators()));
+  EXPECT_FALSE(find_translation_px(Image<float>(drifting_field, 5), Image<float>(drifting_field, 5), cpu_operators()));
   EXPECT_FALSE(find_translation_px(Image<float>({1, 3}), Image<float>({1, 3}), cpu_operators()));
 }
 

@@ -11,7 +11,7 @@ namespace fpmkit {
 namespace {
 
 constexpr int panels_per_row = 3, gap_px = 8;
-constexpr Rgb background{32, 32, 32}, white{255, 255, 255};
+constexpr Rgb background{32, 32, 32}, label_colour{255, 255, 255};
 
 struct Labelled {
   std::string label;
@@ -28,7 +28,7 @@ Image<Rgb> lay_out(const std::vector<Labelled>& panels, Extent extent) {
   Image<Rgb> sheet({gap_px + rows * cell.rows, gap_px + panels_per_row * cell.columns}, background);
   for (int i = 0; i < std::ssize(panels); ++i) {
     const Index corner{gap_px + i / panels_per_row * cell.rows, gap_px + i % panels_per_row * cell.columns};
-    draw_text(sheet, corner, panels[i].label, white);
+    draw_text(sheet, corner, panels[i].label, label_colour);
     const Image<Rgb>& picture = panels[i].picture;
     for (int row = 0; row < picture.extent.rows; ++row)
       std::copy_n(&picture(row, 0), picture.extent.columns, &sheet(corner.row + label_rows + row, corner.column));

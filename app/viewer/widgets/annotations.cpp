@@ -7,7 +7,7 @@
 namespace fpmkit::viewer {
 namespace {
 
-constexpr double margin = 10, padding = 7;
+constexpr double edge_gap = 10, padding = 7;
 
 void draw_plate(QPainter& painter, const QRectF& plate) {
   painter.setPen(Qt::NoPen);
@@ -33,7 +33,7 @@ void draw_scale_bar(QPainter& painter, const QRectF& area, double metres_per_px)
   const QString text = length_text(length_m);
   const double length = length_m / metres_per_px, line = painter.fontMetrics().height();
   const double width = std::max<double>(length, painter.fontMetrics().horizontalAdvance(text)) + 2 * padding;
-  const QRectF plate(area.left() + margin, area.bottom() - margin - line - 16, width, line + 16);
+  const QRectF plate(area.left() + edge_gap, area.bottom() - edge_gap - line - 16, width, line + 16);
   draw_plate(painter, plate);
   painter.drawText(plate.adjusted(0, 3, 0, 0), Qt::AlignHCenter | Qt::AlignTop, text);
   painter.fillRect(QRectF(plate.center().x() - length / 2, plate.bottom() - 10, length, 4), Qt::white);
@@ -46,7 +46,7 @@ void draw_colour_bar(QPainter& painter, const QRectF& area, const Shading& shadi
   const double line = painter.fontMetrics().height();
   const double width =
       std::max(std::min(200.0, area.width() / 3), painter.fontMetrics().horizontalAdvance(low + high) + 30.0);
-  const QRectF plate(area.right() - margin - width, area.bottom() - margin - line - 20, width, line + 20);
+  const QRectF plate(area.right() - edge_gap - width, area.bottom() - edge_gap - line - 20, width, line + 20);
   const QRectF inner = plate.adjusted(padding, 3, -padding, -6);
   draw_plate(painter, plate);
   painter.drawText(inner, Qt::AlignLeft | Qt::AlignTop, low);

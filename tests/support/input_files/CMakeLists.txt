@@ -5,4 +5,3 @@ find_library(FPMKIT_MATIO_LIBRARY matio REQUIRED)
 
 add_library(fpmkit_input_files STATIC input_files.cpp)
 target_link_libraries(fpmkit_input_files PUBLIC fpmkit::reconstruction PRIVATE PNG::PNG TIFF::TIFF ${FPMKIT_MATIO_LIBRARY})
-fpmkit_precompile(fpmkit_input_files common)
