@@ -13,7 +13,7 @@
 namespace fpmkit {
 namespace {
 
-constexpr int site_side = 96, ring_width = 4;
+constexpr int least_site_side = 64, ring_width = 4;
 constexpr double threshold = 1.0 / 7;
 
 /// A stack with one of two complementary halves of its pixels left out.
@@ -87,12 +87,17 @@ double agreeing_radius(const Image<Complex>& a, const Image<Complex>& b) {
 double measure_resolution_m(const FrameSource& calibrated, const Options& options, Backend& backend,
                             const std::stop_token& stop) {
   const Extent frame = calibrated.info().microscope.frame;
+  // With its surround and its margin, the site fills one tile of the fastest kind.
+  const int margin = make_plan(calibrated.info(), options).sampling.margin;
+  const int tile = fast_tile_side(margin, backend.info().largest_tile);
+  const int site_side = std::max(tile - 4 * margin, least_site_side);
   const Options unfiltered{
       .roi = choose_sites(calibrated, {std::min(frame.rows, site_side), std::min(frame.columns, site_side)})[0],
       .numerical_aperture = options.numerical_aperture,
       .defocus_um = options.defocus_um,
       .filter = false,
       .update = options.update,
+      .tile = tile,
       .leave_out = options.leave_out};
   MemoryResult first, second;
   reconstruct(HalfStack(calibrated, false), unfiltered, backend, first, {.stop = stop});

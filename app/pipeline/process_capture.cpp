@@ -28,7 +28,7 @@ double calibrating_share(const FrameSource& source, const Options& options) {
 
 /// Measuring the resolution solves one small site twice.
 double measuring_share(const FrameSource& source, const Options& options) {
-  return 3e4 / (3e4 + double(options.roi.value_or(whole(source.info().microscope.frame)).extent().area()));
+  return 1e4 / (1e4 + double(options.roi.value_or(whole(source.info().microscope.frame)).extent().area()));
 }
 
 /// One channel on its way from raw frames to a result.

@@ -8,6 +8,7 @@
 
 #include "benchmarks/model/device_description.hpp"
 #include "benchmarks/table.hpp"
+#include "reconstruction/cpu/kernels.hpp"
 #include "reconstruction/solve/schedule.hpp"
 
 #ifdef __x86_64__
@@ -19,32 +20,31 @@
 namespace fpmkit {
 namespace {
 
-constexpr int rounds = 1 << 22;
-/// Enough independent sums to hide the latency, and few enough for the registers, of one vector width or another.
-constexpr int few_sums = 96, many_sums = 192;
+/// Independent sums, enough to hide the latency and few enough for 16 registers.
+constexpr int sums = 12, rounds = 1 << 22;
 
-template <int Sums>
+template <int Bytes>
 FPMKIT_INLINE float multiply_add(float weight) {
-  float sums[Sums];
-  for (int i = 0; i < Sums; ++i) sums[i] = float(i);
+  typedef float Vector __attribute__((vector_size(Bytes)));  // GCC drops the attribute from a template's `using`
+  Vector values[sums];
+  for (int i = 0; i < sums; ++i) values[i] = Vector{} + float(i);
   for (int round = 0; round < rounds; ++round) {
-    for (float& sum : sums) sum = sum * weight + weight;
+    FPMKIT_UNROLL
+    for (Vector& value : values) value = value * weight + weight;
   }
-  return *std::ranges::max_element(sums);
+  for (int i = 1; i < sums; ++i) values[0] += values[i];
+  return values[0][0];
 }
 
-FPMKIT_EACH_VECTOR_WIDTH float multiply_add_widely(int sums, float weight) {
-  return sums == few_sums ? multiply_add<few_sums>(weight) : multiply_add<many_sums>(weight);
+FPMKIT_EACH_VECTOR_WIDTH float multiply_add_lanes(int lanes, float weight) {
+  return lanes == 16 ? multiply_add<64>(weight) : lanes == 8 ? multiply_add<32>(weight) : multiply_add<16>(weight);
 }
 
 double cpu_operations_per_s() {
-  const int threads = tbb::this_task_arena::max_concurrency();
+  const int threads = tbb::this_task_arena::max_concurrency(), lanes = usable_cpu_kernels().front()->lanes;
   std::vector<float> weights(threads, 0.25f);
-  const auto rate = [&](int sums) {
-    const auto work = [&](int i) { weights[i] = std::min(0.5f, multiply_add_widely(sums, weights[i])); };
-    return 2.0 * sums * rounds * threads / median_seconds(5, [&] { tbb::parallel_for(0, threads, work); });
-  };
-  return std::max(rate(few_sums), rate(many_sums));
+  const auto work = [&](int i) { weights[i] = std::min(0.5f, multiply_add_lanes(lanes, weights[i])); };
+  return 2.0 * lanes * sums * rounds * threads / median_seconds(9, [&] { tbb::parallel_for(0, threads, work); });
 }
 
 double copied_bytes_per_s() {

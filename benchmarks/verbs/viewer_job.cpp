@@ -59,6 +59,7 @@ int main(int count, char** words) try {
   using namespace fpmkit::viewer;
   if (count < 3) throw fpmkit::Error("fpmkit-bench runs this program");
   qputenv("QT_QPA_PLATFORM", "offscreen");
+  qputenv("QT_LOGGING_RULES", "default.warning=false");  // of what that platform lacks
   const QApplication application(count, words);
   const QTemporaryDir folder;
   QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());

@@ -4,6 +4,8 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
+
 #include "reconstruction/cpu/host_memory.hpp"
 #include "reconstruction/stages/staged_sweeper.hpp"
 
@@ -32,10 +34,25 @@ class SimdSweeper final : public Sweeper {
     tbb::parallel_for(0, batch.active_count, sweep_tile, tbb::simple_partitioner());
   }
 
+  bool sweep_shared(const BatchView& batch, std::span<const StepRange> groups) override {
+    const int widest = std::ranges::max(groups, {}, &StepRange::count).count;
+    const auto sweep_tile = [&](int i) {
+      const auto scratch = allocate_scratch(1 + widest);
+      for (const StepRange group : groups)
+        kernels_.sweep_shared(batch, batch.active[i], group, roots_.data(), scratch.get());
+    };
+    tbb::parallel_for(0, batch.active_count, sweep_tile, tbb::simple_partitioner());
+    return true;
+  }
+
  private:
+  CpuDevice::Buffer<Complex> allocate_scratch(std::size_t fields) const {
+    return CpuDevice::allocate<Complex>(side_ * (fields * side_ + kernels_.lanes));
+  }
+
   void run(const BatchView& batch, int tile, StepRange steps) {
     CpuDevice::Buffer<Complex>& scratch = scratch_.local();
-    if (!scratch) scratch = CpuDevice::allocate<Complex>(std::size_t(side_) * (side_ + kernels_.lanes));
+    if (!scratch) scratch = allocate_scratch(1);
     kernels_.sweep_tile(batch, tile, steps, roots_.data(), scratch.get());
   }
 

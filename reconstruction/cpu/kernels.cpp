@@ -19,6 +19,12 @@ void sweep_tile(const BatchView& batch, int tile, StepRange steps, const Complex
   if (batch.shape.side == 256) SimdSweep<256>(roots, scratch).run(batch, tile, steps);
 }
 
+void sweep_shared(const BatchView& batch, int tile, StepRange steps, const Complex* roots, void* scratch) {
+  if (batch.shape.side == 64) SimdSweep<64>(roots, scratch).run_shared(batch, tile, steps);
+  if (batch.shape.side == 128) SimdSweep<128>(roots, scratch).run_shared(batch, tile, steps);
+  if (batch.shape.side == 256) SimdSweep<256>(roots, scratch).run_shared(batch, tile, steps);
+}
+
 void transform_lines(const LineBundle& bundle, const LinePlan& plan, const Complex* roots, Direction direction,
                      void* scratch) {
   const auto transform = direction == Direction::forward ? transform_bundle<-1> : transform_bundle<1>;
@@ -28,7 +34,7 @@ void transform_lines(const LineBundle& bundle, const LinePlan& plan, const Compl
 void convolve(const Filter& filter, const Convolution& job) { run_for_shape<SimdConvolution>(filter, job); }
 
 constexpr CpuKernels named(const char* name) {
-  return {name, lane_count, pixel_at, sweep_tile, transform_lines, convolve};
+  return {name, lane_count, pixel_at, sweep_tile, sweep_shared, transform_lines, convolve};
 }
 
 }  // namespace

@@ -23,6 +23,8 @@ struct CpuKernels {
   Index (*pixel_at)(int side, int place);
   /// Steps of one tile's sweep, for unbinned sides of 64, 128 and 256. The scratch holds side * (side + lanes) values.
   void (*sweep_tile)(const BatchView& batch, int tile, StepRange steps, const Complex* roots, void* scratch);
+  /// The same for the steps of one shared frame. The scratch holds side * side more values for each.
+  void (*sweep_shared)(const BatchView& batch, int tile, StepRange steps, const Complex* roots, void* scratch);
   /// The scratch holds 2 * length * lanes values.
   void (*transform_lines)(const LineBundle& bundle, const LinePlan& plan, const Complex* roots, Direction direction,
                           void* scratch);

@@ -29,29 +29,46 @@ class SimdSweep {
 
   __attribute__((flatten)) void run(const BatchView& batch, int tile, StepRange steps) {
     for (int step = steps.first; step < steps.end(); ++step) {
-      const Update& update = batch.updates[batch.slot(tile, step)];
-      if (update.skipped()) continue;
-      const Patch patch{update, batch.spectrum(tile) + batch.shape.spectrum_place(update.centre()), batch.pupil(tile),
-                        batch.shape.spectrum_side};
-      Span columns = chord(update.shift().column, update.rim());
-      columns.count = round_up(columns.count, lane_count);
-      columns.first = smaller(columns.first, Side / 2 - columns.count);
-
+      const std::size_t slot = batch.slot(tile, step);
+      if (batch.updates[slot].skipped()) continue;
+      const Patch patch = patch_of(batch, tile, step);
       FitOf<Lanes> fit;
       find_measured_bundles(batch.frame(tile, step));
-      for (int i = 0; i < columns.count; i += lane_count) load_columns(patch, columns.first + i);
-      for (int bundle = measured_.first; bundle < measured_.first + measured_.count; ++bundle) {
-        project_rows(patch.update, columns, bundle, batch.frame(tile, step), fit);
-      }
-      RimFitOf<Lanes> rim_fit;
-      for (int i = 0; i < columns.count; i += lane_count) {
-        gather_columns(patch, columns.first + i);
-        if (batch.rim_fits != nullptr) probe_columns(patch, columns.first + i, rim_fit);
-        store_columns(patch, columns.first + i, fit);
-      }
-      if (batch.rim_fits != nullptr) batch.rim_fits[batch.slot(tile, step)] = total_of(rim_fit);
+      load(patch);
+      for (int bundle = measured_.first; bundle < measured_.end(); ++bundle)
+        project_rows(patch, bundle, batch.frame(tile, step), fit);
+      store(patch, fit, batch.rim_fits != nullptr ? &batch.rim_fits[slot] : nullptr);
+      batch.fits[slot] = total_of(fit);
+    }
+  }
 
-      batch.fits[batch.slot(tile, step)] = total_of(fit);
+  /// The LEDs of one frame, as in stages/staged_steps.hpp. Each one's field waits in its own part of the scratch.
+  __attribute__((flatten)) void run_shared(const BatchView& batch, int tile, StepRange steps) {
+    const std::size_t first = batch.slot(tile, steps.first);
+    if (batch.updates[first].skipped()) return;
+    auto* const pixels = reinterpret_cast<Lanes*>(line_ + Side);
+    const auto turn_to = [&](int sharer) {
+      bundles_ = line_ + Side + std::ptrdiff_t(sharer + 1) * Side * Side / lane_count;
+      return patch_of(batch, tile, steps.first + sharer);
+    };
+    find_measured_bundles(batch.frame(tile, steps.first));
+    const int begin = measured_.first * Side, end = measured_.end() * Side;
+    for (int i = begin; i < end; ++i) pixels[i] = Lanes{};
+    for (int sharer = 0; sharer < steps.count; ++sharer) {
+      const Patch patch = turn_to(sharer);
+      load(patch);
+      add_power(patch, batch.exposures[first + sharer].brightness / batch.exposures[first].brightness, pixels);
+    }
+    FitOf<Lanes> projected;
+    const Update update = batch.updates[first];
+    for (int i = begin; i < end; ++i)
+      pixels[i] = update.project(pixels[i], codes_at(batch.frame(tile, steps.first), i), projected);
+    for (int sharer = 0; sharer < steps.count; ++sharer) {
+      const Patch patch = turn_to(sharer);
+      FitOf<Lanes> fit = projected;
+      apply_change(patch, pixels);
+      store(patch, fit, batch.rim_fits != nullptr ? &batch.rim_fits[first + sharer] : nullptr);
+      batch.fits[first + sharer] = total_of(fit);
     }
   }
 
@@ -59,6 +76,7 @@ class SimdSweep {
   /// Offsets from the axis.
   struct Span {
     int first, count;
+    int end() const { return first + count; }
     bool holds(int offset) const { return unsigned(offset - first) < unsigned(count); }
   };
 
@@ -66,7 +84,24 @@ class SimdSweep {
     Update update;
     Complex *object, *pupil;  ///< at the axis
     std::ptrdiff_t object_pitch;
+    Span columns;  ///< whole vectors that cover the aperture
   };
+
+  static Patch patch_of(const BatchView& batch, int tile, int step) {
+    const Update& update = batch.updates[batch.slot(tile, step)];
+    Span columns = chord(update.shift().column, update.rim());
+    columns.count = round_up(columns.count, lane_count);
+    columns.first = smaller(columns.first, Side / 2 - columns.count);
+    return {update, batch.spectrum(tile) + batch.shape.spectrum_place(update.centre()), batch.pupil(tile),
+            batch.shape.spectrum_side, columns};
+  }
+
+  /// Of one place of the bundles, which lie end to end.
+  static Lanes codes_at(const Code* frame, unsigned place) {
+    IntegerLanes pairs;
+    std::memcpy(&pairs, frame + std::size_t(place / 2 * 2) * lane_count, sizeof pairs);
+    return __builtin_convertvector((pairs >> (place % 2 * 16)) & 0xffff, Lanes);
+  }
 
   static constexpr int sample_at(int place) {
     return place / (middle * inner) + outer * (place / inner % middle + middle * (place % inner));
@@ -210,14 +245,21 @@ class SimdSweep {
                   });
     spread(line_, open_rows(patch.update, first_column));
     each_run([](ComplexLanes* values, int) { dft<inner, 1>(values); });
-    for (int bundle = measured_.first; bundle < measured_.first + measured_.count; ++bundle) {
+    for (int bundle = measured_.first; bundle < measured_.end(); ++bundle) {
       ComplexLanes* const columns = bundle_at(bundle) + Side / 2 + first_column;
       transpose([&](int i) -> auto& { return row_of(bundle, i); },
                 [&](int i) -> auto& { return columns[neighbour_in(i)]; });
     }
   }
 
-  void project_rows(const Update update, Span columns, int bundle, const Code* frame, FitOf<Lanes>& total) {
+  __attribute__((noinline, flatten)) void load(const Patch& patch) {
+    for (int column = patch.columns.first; column < patch.columns.end(); column += lane_count)
+      load_columns(patch, column);
+  }
+
+  void project_rows(const Patch& patch, int bundle, const Code* frame, FitOf<Lanes>& total) {
+    const Update update = patch.update;
+    const Span columns = patch.columns;
     FitOf<Lanes> fit;
     spread(bundle_at(bundle), columns);
     each_run([&](ComplexLanes* values, int place) {
@@ -227,15 +269,40 @@ class SimdSweep {
       dft<inner, 1>(values);
       FPMKIT_UNROLL
       for (int i = 0; i < inner; ++i) {
-        IntegerLanes pairs;
-        std::memcpy(&pairs, frame + std::ptrdiff_t(bundle * Side + place + i / 2 * 2) * lane_count, sizeof pairs);
-        const Lanes code = __builtin_convertvector((pairs >> (i % 2 * 16)) & 0xffff, Lanes);
+        const Lanes code = codes_at(frame + std::ptrdiff_t(bundle * Side + place) * lane_count, i);
         values[i] = scaled(values[i], update.project(power(values[i]), code, fit));
       }
       dft<inner, -1>(values);
     });
     gather(bundle_at(bundle), columns);
     total.merge(fit);
+  }
+
+  /// Leaves each bundle in real space.
+  void add_power(const Patch& patch, float brightness, Lanes* pixels) {
+    for (int bundle = measured_.first; bundle < measured_.end(); ++bundle) {
+      spread(bundle_at(bundle), patch.columns);
+      each_run([](ComplexLanes* values, int) { dft<inner, 1>(values); });
+      for (int i = 0; i < Side; ++i) pixels[bundle * Side + i] += brightness * power(bundle_at(bundle)[i] = line_[i]);
+    }
+  }
+
+  void apply_change(const Patch& patch, const Lanes* changes) {
+    for (int bundle = measured_.first; bundle < measured_.end(); ++bundle) {
+      for (int i = 0; i < Side; ++i) line_[i] = scaled(bundle_at(bundle)[i], changes[bundle * Side + i]);
+      each_run([](ComplexLanes* values, int) { dft<inner, -1>(values); });
+      gather(bundle_at(bundle), patch.columns);
+    }
+  }
+
+  __attribute__((noinline, flatten)) void store(const Patch& patch, FitOf<Lanes>& fit, RimFit* probed) {
+    RimFitOf<Lanes> rim_fit;
+    for (int column = patch.columns.first; column < patch.columns.end(); column += lane_count) {
+      gather_columns(patch, column);
+      if (probed != nullptr) probe_columns(patch, column, rim_fit);
+      store_columns(patch, column, fit);
+    }
+    if (probed != nullptr) *probed = total_of(rim_fit);
   }
 
   void gather_columns(const Patch& patch, int first_column) {

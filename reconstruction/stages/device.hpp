@@ -87,6 +87,8 @@ class Sweeper {
   /// Updates the active tiles' spectra and pupils by each update that is not skipped, in order, and writes its fit.
   /// The last steps may form rounds, as in plan/rounds.hpp.
   virtual void sweep(const BatchView& batch, std::span<const StepRange> rounds = {}) = 0;
+  /// The same for frames that several LEDs share. False if it leaves them to the staged passes.
+  virtual bool sweep_shared(const BatchView& /*batch*/, std::span<const StepRange> /*groups*/) { return false; }
 };
 
 inline int serial_steps(const BatchView& batch, std::span<const StepRange> rounds) {

@@ -157,10 +157,11 @@ class DeviceBatch final : public TileBatch {
   }
 
   void sweep_shared_frames() {
+    const std::vector<StepRange>& all = shared_.plan.groups;
+    const std::span groups(all.begin(), std::ranges::upper_bound(all, view_.steps, {}, &StepRange::end));
+    if (groups.empty() || shared_.sweeper.sweep_shared(view_, groups)) return;
     std::vector<staged::Pass> passes;
-    for (const StepRange group : shared_.plan.groups) {
-      if (group.end() <= view_.steps) passes.push_back({group, true});
-    }
+    for (const StepRange group : groups) passes.push_back({group, true});
     staged::sweep(device_, view_, std::span<const staged::Pass>(passes), shared_.pixel_order,
                   std::bind_front(&Device::transform, &device_));
   }

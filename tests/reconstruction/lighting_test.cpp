@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "reconstruction/cpu/cpu_backend.hpp"
+#include "reconstruction/cpu/kernels.hpp"
 #include "reconstruction/front_end/brackets.hpp"
 #include "tests/support/small_stack.hpp"
 
@@ -28,6 +30,19 @@ TEST(Multiplexing, FourLedsToADarkFrameBeatAsManyFramesOfOne) {
   const double shared_db = psnr_db(shared, shared.frames, {.iterations = 25});
   EXPECT_GT(shared_db, 33);
   EXPECT_GT(shared_db, psnr_db(single, single.frames, inner_49) + 2);
+}
+
+TEST(Multiplexing, EachInstructionSetAgreesWithTheStagedPasses) {
+  SimulationSettings settings = small_scene({32, 32}, 5);
+  settings.board.multiplex = 3;
+  const SmallStack stack(settings);
+  for (const int tile : {64, 128, 256}) {
+    Options options{.iterations = 3, .refine = false, .tile = tile, .kernel = KernelChoice::staged};
+    const MemoryResult staged = solve(stack.frames, options);
+    options.kernel = KernelChoice::automatic;
+    for (const CpuKernels* kernels : usable_cpu_kernels())
+      EXPECT_LT(relative_difference(solve(stack.frames, options, *make_cpu_backend(*kernels)), staged), 1e-4) << tile;
+  }
 }
 
 TEST(Multiplexing, SolvesAStackInWhichNoLedIsAlone) {
