@@ -33,11 +33,11 @@ void print_figure(std::string_view name, double value, std::string_view unit, st
   std::fflush(stdout);
 }
 
-void print_row(std::string_view name, std::span<const Cell> cells) {
+void print_row(std::string_view name, std::span<const TableCell> cells) {
   auto& rows = sections.back()["rows"];
   if (rows.empty()) {
     fmt::print("  {:<50}", "");
-    for (const Cell& cell : cells) fmt::print("{:>10}", cell.column);
+    for (const TableCell& cell : cells) fmt::print("{:>10}", cell.column);
     fmt::print("\n");
   }
   fmt::print("  {:<50}", name);

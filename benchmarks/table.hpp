@@ -17,12 +17,12 @@ struct Target {
 void print_heading(std::string_view text);
 void print_figure(std::string_view name, double value, std::string_view unit, std::optional<Target> target = {});
 
-struct Cell {
+struct TableCell {
   std::string_view column;
   std::optional<double> value;
 };
 /// A section's first row is headed by the columns' names.
-void print_row(std::string_view name, std::span<const Cell> cells);
+void print_row(std::string_view name, std::span<const TableCell> cells);
 
 /// All that was printed.
 std::string figures_as_json();

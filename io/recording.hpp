@@ -22,7 +22,7 @@ struct Recording {
 
   std::optional<double> wavelength_m, camera_pixel_m, magnification, numerical_aperture, height_m;
   LedList leds;
-  Placement placement;
+  BoardPlacement placement;
   FieldNames names;  ///< what the format calls the values that it can hold
 
   double exponent = 1;  ///< the intensity is the stored value to this power

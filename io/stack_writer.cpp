@@ -36,7 +36,7 @@ void write_leds(hdf5::Writer& file, const std::string& group, const Microscope& 
   if (is_multiplexed) file.add_array(group + exchange::led_frames, frames, {frames.size()});
 }
 
-void write_placement(hdf5::Writer& file, const std::string& group, const Placement& placement) {
+void write_placement(hdf5::Writer& file, const std::string& group, const BoardPlacement& placement) {
   const auto [shift_m, rotation_rad, includes_slide] = placement;
   if (shift_m != Point{})
     file.add_array(group + exchange::board_shift, std::vector{shift_m.row, shift_m.column}, {2}, "m");
@@ -85,7 +85,7 @@ struct StackWriter::State {
     std::size_t frame_pixels, frame_count, frames_written = 0;
   };
 
-  State(OutputFile output, std::span<const StackInfo> stacks, std::span<const Placement> placements)
+  State(OutputFile output, std::span<const StackInfo> stacks, std::span<const BoardPlacement> placements)
       : file(std::move(output)) {
     if (stacks.size() != 1 && stacks.size() != 3) throw std::logic_error("a stack has one channel or three");
     for (std::size_t i = 0; i < stacks.size(); ++i) {
@@ -134,7 +134,8 @@ struct StackWriter::State {
   bool has_truth = false;
 };
 
-StackWriter::StackWriter(OutputFile output, std::span<const StackInfo> channels, std::span<const Placement> placements)
+StackWriter::StackWriter(OutputFile output, std::span<const StackInfo> channels,
+                         std::span<const BoardPlacement> placements)
     : state_(std::make_unique<State>(std::move(output), channels, placements)) {}
 
 StackWriter::StackWriter(OutputFile output, const Microscope& microscope, std::optional<std::uint16_t> saturation)

@@ -18,7 +18,7 @@ class StackWriter {
   /// For uint16 frames. `saturation` is the level at which the camera clips.
   StackWriter(OutputFile output, const Microscope& microscope, std::optional<std::uint16_t> saturation = {});
   /// With all that is known of one channel, or of red, green and blue. Their frames come channel by channel.
-  StackWriter(OutputFile output, std::span<const StackInfo> channels, std::span<const Placement> placements = {});
+  StackWriter(OutputFile output, std::span<const StackInfo> channels, std::span<const BoardPlacement> placements = {});
   ~StackWriter();
 
   /// Writes the next frame: row-major, of the microscope's extent. LEDs of one group have one frame, which is due at

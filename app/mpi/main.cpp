@@ -36,6 +36,7 @@ int main(int count, char** words) {
   std::printf("place %llu", run_id);
   for (MPI_Comm group : {MPI_COMM_WORLD, on_host, on_gpus}) print_place(group);
   std::puts("");
+  std::fflush(stdout);  // whatever becomes of MPI's shutdown
   MPI_Comm_free(&on_gpus);
   MPI_Comm_free(&on_host);
   MPI_Finalize();

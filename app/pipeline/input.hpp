@@ -31,8 +31,8 @@ struct Capture {
   std::optional<Profile> profile;                            ///< if the profile's file holds a calibration
   std::vector<std::filesystem::path> files;                  ///< all that it reads, which no output may replace
   std::vector<std::string> notes;                            ///< what was assumed or found on the way
-  Setup setup;                        ///< the profile's and the input's, with the order that was found
-  std::vector<Placement> placements;  ///< of each channel
+  Setup setup;                             ///< the profile's and the input's, with the order that was found
+  std::vector<BoardPlacement> placements;  ///< of each channel
 };
 
 /// A file, or else the shipped profile of this name.

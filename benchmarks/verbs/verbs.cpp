@@ -134,7 +134,7 @@ class Rows {
   void print(std::string_view name, const VerbJob& job, const StackInfo& stack = {}) const {
     const InterfaceSeconds seconds = time_interfaces(job);
     const double floor_s = rates_.floor_s(least_work(job, stack));
-    std::vector<Cell> cells;
+    std::vector<TableCell> cells;
     for (const auto [interface, taken] : std::views::zip(interface_names, seconds)) cells.push_back({interface, taken});
     cells.insert(cells.end(), {{"floor", floor_s}, {"CLI/floor", seconds[0].value_or(NAN) / floor_s}});
     print_row(name, cells);

@@ -120,7 +120,7 @@ Channels make_channels(std::vector<Recording> recordings, const ReadRequest& req
   for (const Recording& recording : recordings) {
     const auto settle = [&] { return settle_microscope(recording, setup, list_for(recording)); };
     channels.stacks.push_back(make_stack(recording, naming_file(recording.name, settle)));
-    Placement& placement = channels.placements.emplace_back(recording.placement);
+    BoardPlacement& placement = channels.placements.emplace_back(recording.placement);
     placement.includes_slide = (placement.includes_slide && given.leds.empty()) || stated(setup, "slide");
   }
   return channels;

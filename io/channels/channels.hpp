@@ -7,7 +7,7 @@ namespace fpmkit {
 
 struct Channels {
   std::vector<std::unique_ptr<FrameSource>> stacks;  ///< one, or red, green and blue
-  std::vector<Placement> placements;                 ///< of each
+  std::vector<BoardPlacement> placements;            ///< of each
   Setup setup;                                       ///< as it was stated, with the order that was found
   std::vector<std::filesystem::path> files;
   std::vector<std::string> notes;

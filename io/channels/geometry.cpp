@@ -68,7 +68,7 @@ Microscope settle_microscope(const Recording& recording, const Setup& setup, Led
   const bool lists_heights = std::ranges::any_of(list.leds, [](const Led& led) { return led.height_m != 0; });
   if (lists_heights || !recording.height_m) names.led_height = stated(setup, "height") ? "height" : names.led_positions;
   const bool is_file_height_zero = !lists_heights && !stated(setup, "height") && recording.height_m == 0;
-  const Placement& own = recording.placement;
+  const BoardPlacement& own = recording.placement;
   for (Led& led : list.leds) {
     if (!lists_heights) led.height_m = recording.height_m.value_or(0);
     if (stated(setup, "board")) led.position_m = rotated(led.position_m + own.board_shift_m, own.board_rotation_rad);

@@ -50,10 +50,10 @@ LedList read_leds(const Reader& file) {
   return list;
 }
 
-Placement read_placement(const Reader& file) {
+BoardPlacement read_placement(const Reader& file) {
   const auto scalar = [&](const char* name) { return file.has(name) ? file.open(name).scalar() : 0; };
-  Placement placement{.board_rotation_rad = scalar(exchange::board_rotation),
-                      .includes_slide = scalar(exchange::includes_slide) != 0};
+  BoardPlacement placement{.board_rotation_rad = scalar(exchange::board_rotation),
+                           .includes_slide = scalar(exchange::includes_slide) != 0};
   if (!file.has(exchange::board_shift)) return placement;
   const Dataset shift = file.open(exchange::board_shift);
   if (!shift.is_list_of(2))

@@ -8,6 +8,6 @@ namespace fpmkit::hdf5 {
 /// From the table that domes and multiplexed stacks have, else from the layout's own. Empty if there is neither.
 LedList read_leds(const Reader& file);
 
-Placement read_placement(const Reader& file);
+BoardPlacement read_placement(const Reader& file);
 
 }  // namespace fpmkit::hdf5

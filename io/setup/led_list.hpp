@@ -17,7 +17,7 @@ struct LedList {
 
 /// What has gone into a stack's LED positions beyond a centred board or a list. A stack that is made from it keeps
 /// this, so that one profile gives both the same positions.
-struct Placement {
+struct BoardPlacement {
   Point board_shift_m;  ///< a stated board is shifted, then turned
   double board_rotation_rad = 0;
   bool includes_slide = false;

@@ -83,7 +83,7 @@ class QueuePage final : public Page {
   void add(const Commands::Paths& paths) {
     for (const fs::path& path : paths) {
       item_for(path)->setData(0, is_queued_role, true);
-      show_state(path, "Waiting");
+      show_state(path, "Not done yet");
     }
     refresh();
   }
