@@ -34,6 +34,10 @@ target_compile_options(nanobind-static-ps PRIVATE -w)
 target_link_libraries(fpmkit_python PRIVATE fpmkit::pipeline)
 # Other modules in the process may bring their own CUDA runtime.
 target_link_options(fpmkit_python PRIVATE LINKER:--exclude-libs,ALL)
+if(SKBUILD)
+  # A wheel may not ask for so new a C++ library, and Python's process may have loaded an older one already.
+  target_link_options(fpmkit_python PRIVATE -static-libstdc++)
+endif()
 set_source_files_properties(bind_input_jobs.cpp bind_results.cpp keywords.cpp module.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 set(package ${PROJECT_BINARY_DIR}/python/fpmkit)
