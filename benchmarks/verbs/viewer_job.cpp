@@ -39,6 +39,7 @@ void do_job(const std::filesystem::path& folder, std::string_view verb, std::spa
   session.set_options(options);
   session.open(paths);
   settle(session);
+  session.set_options(options);  // opening has reset those that belong to one data set
   for (const auto& [key, value] : setup) session.state(key, value);
   settle(session);
   if (verb == "calibrate") session.calibrate();
