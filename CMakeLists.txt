@@ -5,7 +5,6 @@ option(FPMKIT_CUDA "Build the CUDA back end where a CUDA toolkit is found" ON)
 option(FPMKIT_MPI "Build fpmkit-mpi where MPI is found" ON)
 option(FPMKIT_TESTS "Build the tests" ON)
 option(FPMKIT_BENCHMARKS "Build fpmkit-bench" ON)
-option(FPMKIT_UNITY "Compile each folder's sources as one" ON)
 option(FPMKIT_PYTHON "Build the Python module where FPMKIT_TEST_PYTHON has nanobind" ON)
 set(FPMKIT_TEST_PYTHON "${PROJECT_SOURCE_DIR}/build/venv/bin/python" CACHE FILEPATH
   "A Python with tests/requirements.txt, as scripts/test makes it; the pytest folders skip without it")

@@ -1,6 +1,5 @@
 # Most of a small source's time goes into library headers and their templates, so each folder's C++ sources are compiled
-# as one. Their private names must therefore differ. A source with options of its own is compiled alone, and all are
-# with -DFPMKIT_UNITY=OFF, which suits editing.
+# as one. Their private names must therefore differ. A source with options of its own is compiled alone.
 
 function(fpmkit_join_sources directory)
   get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
@@ -23,6 +22,4 @@ function(fpmkit_join_sources directory)
   endforeach()
 endfunction()
 
-if(FPMKIT_UNITY)
-  cmake_language(DEFER CALL fpmkit_join_sources ${PROJECT_SOURCE_DIR})
-endif()
+cmake_language(DEFER CALL fpmkit_join_sources ${PROJECT_SOURCE_DIR})
