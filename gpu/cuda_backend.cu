@@ -5,6 +5,7 @@
 #include "gpu/fft/line_transform.hpp"
 #include "gpu/fft/square_transform.hpp"
 #include "gpu/fused/fused_sweeper.hpp"
+#include "gpu/lines/line_sweeper.hpp"
 #include "gpu/runtime/device_memory.hpp"
 #include "gpu/runtime/loops.cuh"
 #include "gpu/runtime/uploader.hpp"
@@ -38,6 +39,9 @@ class CudaDevice {
   }
   static void copy_in(void* to, const void* from, std::size_t bytes) { copy_to_device(to, from, bytes); }
   static void copy_out(void* to, const void* from, std::size_t bytes) { copy_to_host(to, from, bytes); }
+  static void copy_within(void* to, const void* from, std::size_t bytes) {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice));
+  }
   static void zero(void* to, std::size_t bytes) { check(cudaMemsetAsync(to, 0, bytes)); }
   static void finish() { finish_stream(); }
 
@@ -75,6 +79,7 @@ class CudaDevice {
       return std::make_unique<Staged>(*this, shape, "staged through cuFFT", std::ref(cufft_));
     }
     if (auto fused = make_fused_sweeper(shape, limits_)) return fused;
+    if (auto by_lines = make_line_sweeper(shape, limits_)) return by_lines;
     return std::make_unique<Staged>(*this, shape, "staged", std::bind_front(&CudaDevice::transform, this));
   }
 

@@ -42,6 +42,7 @@ fpmkit_library(reconstruction
   solve/schedule.cpp
   solve/shared_frames.cpp
   solve/solve_batch.cpp
+  solve/solve_pool.cpp
   solve/steering.cpp
   solve/tile_setup.cpp
   stages/tables.cpp

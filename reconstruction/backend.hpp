@@ -60,6 +60,8 @@ class Workspace {
   virtual void hold_from(int first_tile) = 0;
   virtual void copy_tiles_out(int first_tile, std::span<std::byte> bytes) = 0;
   virtual void copy_tiles_in(int first_tile, std::span<const std::byte> bytes) = 0;
+  /// Copies finished tiles to the start of another workspace on the same device, whose tiles have their size.
+  virtual void hand_over(TileRange tiles, Workspace& other) const = 0;
   virtual std::vector<SeamFit> compare(std::span<const Seam> seams) = 0;
   virtual std::vector<Patch> measure(std::span<const Patch> patches) = 0;
   /// Blends rows of the output on the device.
@@ -93,6 +95,8 @@ struct DeviceInfo {
   bool is_host = true;     ///< whether its memory is the host's
 };
 
+class SolvePool;
+
 /// The place where the heavy stages run.
 class Backend {
  public:
@@ -108,6 +112,9 @@ class Backend {
   virtual void transform(Image<Complex>& image, Direction direction) = 0;
   virtual std::unique_ptr<Imager> make_imager(const Scene& scene) = 0;
   virtual const ImageOperators& operators() const = 0;
+
+  /// If set, a field that fits one batch is solved there, together with those of other back ends.
+  SolvePool* pool = nullptr;
 };
 
 }  // namespace fpmkit

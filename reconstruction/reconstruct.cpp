@@ -8,6 +8,7 @@
 #include "reconstruction/plan/partition.hpp"
 #include "reconstruction/solve/glimpses.hpp"
 #include "reconstruction/solve/report.hpp"
+#include "reconstruction/solve/solve_pool.hpp"
 #include "reconstruction/stitch/drift.hpp"
 
 namespace fpmkit {
@@ -36,7 +37,10 @@ std::vector<SolvedTile> solve_tiles(const Plan& plan, const Partition& pieces, c
         glimpses.offer(tiles, state);
       };
       shelf.make_room(tiles);
-      std::ranges::move(solve_batch(plan, workspace, *band, tiles, on_sweep), std::back_inserter(solved));
+      const bool pooled = backend.pool != nullptr && tiles.count == plan.grid.count();
+      std::ranges::move(pooled ? backend.pool->solve(backend, plan, workspace, *band, progress.part(0, solving_share))
+                               : solve_batch(plan, workspace, *band, tiles, on_sweep),
+                        std::back_inserter(solved));
       shelf.keep(tiles);
     }
   }

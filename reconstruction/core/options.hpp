@@ -32,6 +32,8 @@ struct Options {
   std::optional<int> shared_memory_kb;
   std::vector<int> leave_out;  ///< frames, counted from 0
   std::optional<std::size_t> memory_bytes, gpu_memory_bytes;
+
+  bool operator==(const Options&) const = default;
 };
 
 /// The one declaration of an option, from which flags, help and stored settings are made.

@@ -39,6 +39,7 @@ class CpuDevice {
     if (bytes > 0) std::memcpy(to, from, bytes);
   }
   static void copy_out(void* to, const void* from, std::size_t bytes) { copy_in(to, from, bytes); }
+  static void copy_within(void* to, const void* from, std::size_t bytes) { copy_in(to, from, bytes); }
   static void zero(void* to, std::size_t bytes);
   static void fill(void* to, int pieces, std::size_t bytes, const std::function<void(int, std::span<std::byte>)>& read);
   static void finish() {}

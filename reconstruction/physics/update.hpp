@@ -18,6 +18,7 @@ struct TileShape {
   int exposures = 0;
   float pupil_radius = 0;  ///< in spectrum samples
 
+  bool operator==(const TileShape&) const = default;
   FPMKIT_INLINE int camera_side() const { return side / binning; }
   FPMKIT_INLINE std::size_t grid_area() const { return std::size_t(side) * side; }
   FPMKIT_INLINE std::size_t camera_area() const { return std::size_t(camera_side()) * camera_side(); }

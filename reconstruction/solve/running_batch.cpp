@@ -7,17 +7,25 @@
 
 namespace fpmkit {
 
-RunningBatch::RunningBatch(const Plan& plan, Workspace& workspace, std::span<const Entry> entries)
-    : setups(entries.size()), first_exposures(entries.size() * plan.order.size()) {
-  std::vector<TileInput> inputs(entries.size());
-  tbb::parallel_for(0, size(), [&](int i) {
-    const std::span exposures = std::span(first_exposures).subspan(i * plan.order.size(), plan.order.size());
-    setups[i] = set_up_tile(plan, *entries[i].microscope, entries[i].tile, exposures);
-    inputs[i] = setups[i].input;
+PreparedTiles prepare_tiles(const Plan& plan, std::span<const RunningBatch::Entry> entries) {
+  const std::size_t steps = plan.order.size();
+  PreparedTiles prepared{std::vector<TileSetup>(entries.size()), std::vector<Exposure>(entries.size() * steps)};
+  tbb::parallel_for(0uz, entries.size(), [&](std::size_t i) {
+    prepared.setups[i] = set_up_tile(plan, *entries[i].microscope, entries[i].tile,
+                                     std::span(prepared.exposures).subspan(i * steps, steps));
   });
-  for (const TileSetup& setup : setups) steering.emplace_back(plan, setup);
-  tiles = workspace.start(inputs, first_exposures);
+  return prepared;
 }
+
+RunningBatch::RunningBatch(const Plan& plan, Workspace& workspace, PreparedTiles prepared)
+    : setups(std::move(prepared.setups)), first_exposures(std::move(prepared.exposures)) {
+  for (const TileSetup& setup : setups) steering.emplace_back(plan, setup);
+  tiles =
+      workspace.start(std::vector(std::from_range, setups | std::views::transform(&TileSetup::input)), first_exposures);
+}
+
+RunningBatch::RunningBatch(const Plan& plan, Workspace& workspace, std::span<const Entry> entries)
+    : RunningBatch(plan, workspace, prepare_tiles(plan, entries)) {}
 
 void RunningBatch::sweep(SweepScope scope, const std::function<Stride(int, const TileFit&)>& next) {
   const std::vector<TileFit> fits = tiles->sweep(controls(), scope);

@@ -5,6 +5,12 @@
 
 namespace fpmkit {
 
+/// Tiles that are set up, and whose pixels lie on a device. They may come from several stacks.
+struct PreparedTiles {
+  std::vector<TileSetup> setups;
+  std::vector<Exposure> exposures;
+};
+
 /// A batch on a back end, with the host's state for each of its tiles.
 struct RunningBatch {
   struct Entry {
@@ -12,6 +18,7 @@ struct RunningBatch {
     SurveyedTile tile;
   };
 
+  RunningBatch(const Plan& plan, Workspace& workspace, PreparedTiles prepared);
   RunningBatch(const Plan& plan, Workspace& workspace, std::span<const Entry> entries);
 
   /// One sweep of the active tiles. `next(tile, fit)` gives each one's stride for the sweep after.
@@ -24,5 +31,7 @@ struct RunningBatch {
   std::vector<Steering> steering;
   std::unique_ptr<TileBatch> tiles;
 };
+
+PreparedTiles prepare_tiles(const Plan& plan, std::span<const RunningBatch::Entry> entries);
 
 }  // namespace fpmkit

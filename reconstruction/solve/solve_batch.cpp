@@ -4,27 +4,8 @@
 
 #include <algorithm>
 
-#include "reconstruction/solve/running_batch.hpp"
-
 namespace fpmkit {
 namespace {
-
-RunningBatch start_batch(const Plan& plan, Workspace& workspace, const Band& band, TileRange tiles) {
-  std::vector<Index> starts;
-  for (int tile = tiles.first; tile < tiles.end(); ++tile) {
-    const Region region = plan.grid.measured_region(tile);
-    starts.push_back({region.row, region.column});
-  }
-  const std::vector<FrameSurvey> surveys = band.survey(starts, plan.grid.measured);
-  const std::size_t frames = plan.stack.frame_count();
-  std::vector<RunningBatch::Entry> entries(tiles.count);
-  for (int i = 0; i < tiles.count; ++i) {
-    entries[i] = {&plan.stack.microscope,
-                  {plan.grid.centre_px(tiles.first + i), band.pixels_from(starts[i]),
-                   std::span(surveys).subspan(i * frames, frames)}};
-  }
-  return {plan, workspace, entries};
-}
 
 void collect(const Plan& plan, RunningBatch& batch, TileRange tiles, std::span<SolvedTile> solved) {
   const std::vector<TileControl> controls = batch.controls();
@@ -33,7 +14,7 @@ void collect(const Plan& plan, RunningBatch& batch, TileRange tiles, std::span<S
   const int width = 2 * plan.shape.reach() + 1;
   tbb::parallel_for(0, tiles.count, [&](int i) {
     SolvedTile& tile = solved[i];
-    tile.result = {.centre_px = plan.grid.centre_px(tiles.first + i),
+    tile.result = {.centre_px = tile.setup.centre_px,
                    .pupil = Image<Complex>({width, width}),
                    .zernike_rad = {std::begin(controls[i].pupil.phase_rad), std::end(controls[i].pupil.phase_rad)},
                    .dark_level = tile.setup.darkness.level,
@@ -47,9 +28,27 @@ void collect(const Plan& plan, RunningBatch& batch, TileRange tiles, std::span<S
 
 }  // namespace
 
-std::vector<SolvedTile> solve_batch(const Plan& plan, Workspace& workspace, const Band& band, TileRange tiles,
-                                    const std::function<void(const SweepState&)>& on_sweep) {
-  RunningBatch batch = start_batch(plan, workspace, band, tiles);
+PreparedTiles prepare_tiles(const Plan& plan, const Band& band, TileRange tiles) {
+  std::vector<Index> starts;
+  for (int tile = tiles.first; tile < tiles.end(); ++tile) {
+    const Region region = plan.grid.measured_region(tile);
+    starts.push_back({region.row, region.column});
+  }
+  const std::vector<FrameSurvey> surveys = band.survey(starts, plan.grid.measured);
+  const std::size_t frames = plan.stack.frame_count();
+  std::vector<RunningBatch::Entry> entries(tiles.count);
+  for (int i = 0; i < tiles.count; ++i) {
+    entries[i] = {&plan.stack.microscope,
+                  {plan.grid.centre_px(tiles.first + i), band.pixels_from(starts[i]),
+                   std::span(surveys).subspan(i * frames, frames)}};
+  }
+  return prepare_tiles(plan, entries);
+}
+
+std::vector<SolvedTile> solve_prepared(const Plan& plan, Workspace& workspace, PreparedTiles prepared, int first_tile,
+                                       const OnSweep& on_sweep) {
+  RunningBatch batch(plan, workspace, std::move(prepared));
+  const TileRange tiles{first_tile, batch.size()};
   std::vector<SolvedTile> solved(tiles.count);
   for (int i = 0; i < tiles.count; ++i) solved[i].setup = std::move(batch.setups[i]);
 

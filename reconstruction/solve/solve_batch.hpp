@@ -4,7 +4,7 @@
 
 #include "reconstruction/backend.hpp"
 #include "reconstruction/core/result.hpp"
-#include "reconstruction/solve/tile_setup.hpp"
+#include "reconstruction/solve/running_batch.hpp"
 
 namespace fpmkit {
 
@@ -22,8 +22,18 @@ struct SweepState {
   std::span<const SolvedTile> tiles;  ///< with their set-up and their errors so far
 };
 
-/// Solves tiles of a band and leaves their fields in the workspace. `on_sweep` may throw.
-std::vector<SolvedTile> solve_batch(const Plan& plan, Workspace& workspace, const Band& band, TileRange tiles,
-                                    const std::function<void(const SweepState&)>& on_sweep);
+/// It may throw.
+using OnSweep = std::function<void(const SweepState&)>;
+
+PreparedTiles prepare_tiles(const Plan& plan, const Band& band, TileRange tiles);
+
+/// Leaves the tiles' fields in the workspace, from this tile of its grid on.
+std::vector<SolvedTile> solve_prepared(const Plan& plan, Workspace& workspace, PreparedTiles prepared, int first_tile,
+                                       const OnSweep& on_sweep);
+
+inline std::vector<SolvedTile> solve_batch(const Plan& plan, Workspace& workspace, const Band& band, TileRange tiles,
+                                           const OnSweep& on_sweep) {
+  return solve_prepared(plan, workspace, prepare_tiles(plan, band, tiles), tiles.first, on_sweep);
+}
 
 }  // namespace fpmkit

@@ -124,7 +124,8 @@ TileSetup set_up_tile(const Plan& plan, const Microscope& microscope, const Surv
 
   // If the camera clipped at an unstated level, that is the highest value. If not, leaving it out costs a pixel.
   const float too_high = highest > 1.001f * brightest ? highest : smaller(plan.stack.saturation, FLT_MAX);
-  TileSetup setup{.input = {.pixels = tile.pixels,
+  TileSetup setup{.centre_px = tile.centre_px,
+                  .input = {.pixels = tile.pixels,
                             .zero = darkness.zero,
                             .unit = std::max(brightest - darkness.zero, darkness.noise),
                             .too_high = too_high,

@@ -17,6 +17,7 @@ struct SurveyedTile {
 
 /// What a tile's frames say before it is solved.
 struct TileSetup {
+  Point centre_px;
   TileInput input;
   Darkness darkness;
   PupilModel pupil;             ///< the microscope's, at this place

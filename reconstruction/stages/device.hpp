@@ -10,7 +10,7 @@
 // The stages in this folder are written once, over a `Device` that moves data and runs loops:
 //
 //   Buffer<T> allocate<T>(count)       uninitialised memory, with get()
-//   copy_in(to, from, bytes), copy_out(to, from, bytes), zero(to, bytes)
+//   copy_in(to, from, bytes), copy_out(to, from, bytes), copy_within(to, from, bytes), zero(to, bytes)
 //   fill(to, pieces, bytes, read)      calls read(piece, host_bytes) in parallel, and stores the pieces end to end
 //   for_each(grid, body)               body(group, row, column), in any order
 //   reduce(grid, totals, body)         body(total, group, row, column); totals of a group are joined by merge()
@@ -64,7 +64,8 @@ struct BatchView {
   const TileControl* controls = nullptr;
   const int* active = nullptr;  ///< the tiles to sweep
   int active_count = 0;
-  int steps = 0;  ///< how many of the first exposures the sweep visits
+  int steps = 0;            ///< how many of the first exposures the sweep visits
+  int unmeasured_rows = 0;  ///< so many at the top and at the bottom of every frame have no codes
 
   FPMKIT_INLINE Complex* spectrum(int tile) const { return spectra + tile * shape.spectrum_area(); }
   /// Points at the axis.

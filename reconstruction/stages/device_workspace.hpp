@@ -41,6 +41,13 @@ class DeviceWorkspace final : public Workspace {
     shared_.device.copy_in(&shared_.mosaic.at(first_tile, {}), bytes.data(), bytes.size());
   }
 
+  void hand_over(TileRange tiles, Workspace& other) const override {
+    const MosaicView& mosaic = shared_.mosaic;
+    shared_.device.copy_within(dynamic_cast<DeviceWorkspace&>(other).fields_.get(), &mosaic.at(tiles.first, {}),
+                               tiles.count * mosaic.samples().area() * sizeof(Polar));
+    shared_.device.finish();
+  }
+
   std::vector<SeamFit> compare(std::span<const Seam> seams) override {
     Device& device = shared_.device;
     Grid largest{.groups = int(seams.size())};

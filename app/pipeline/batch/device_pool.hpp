@@ -7,11 +7,12 @@
 
 #include "app/pipeline/batch/settings.hpp"
 #include "app/pipeline/batch/team.hpp"
+#include "reconstruction/solve/solve_pool.hpp"
 
 namespace fpmkit {
 
 /// Lets as many stacks at a time onto the device as keep it busy and fit in memory. While one is read and another
-/// written, a third is solved; small stacks run side by side on their own streams.
+/// written, a third is solved; small stacks run side by side on their own streams, and pool their solves.
 class DevicePool {
  public:
   /// A back end and a share of the memory, until it is destroyed.
@@ -46,6 +47,7 @@ class DevicePool {
   DeviceInfo device_;
   std::size_t host_bytes_ = 0, device_bytes_ = 0;
   int most_jobs_ = 1;
+  SolvePool solves_;
 
   std::mutex mutex_;
   std::condition_variable_any returned_;
