@@ -1,7 +1,7 @@
 #include "reconstruction/plan/rounds.hpp"
 
 #include <algorithm>
-#include <list>
+#include <cmath>
 
 namespace fpmkit {
 namespace {
@@ -17,25 +17,83 @@ bool lie_apart(Point gap, double pupil_radius, Index overhang) {
   return clear(rows - overhang.row, columns) && clear(rows, columns - overhang.column);
 }
 
-}  // namespace
+/// A disc that went before this share of its overlap with the discs nearer the axis was solved would find too little
+/// to build on in the first sweep.
+constexpr double least_solved_share = 0.3;
+/// Dealing takes the square of the count, so a large board is dealt in parts.
+constexpr int most_dealt_at_once = 512;
 
-void deal_apart(std::span<int> frames, std::span<const Point> centres, float pupil_radius) {
-  // A disc that ran farther ahead would find too little of its patch solved.
-  const double lead = 0.6 * pupil_radius;
-  // Discs lie a little differently in each tile, and move while they are calibrated.
-  const double roomy_radius = 1.02 * pupil_radius + 0.5;
-  std::list<int> waiting(frames.begin(), frames.end());
-  for (auto dealt = frames.begin(); !waiting.empty();) {
-    const auto round = dealt;
-    const double farthest = length(centres[waiting.front()]) + lead;
-    for (auto next = waiting.begin(); next != waiting.end() && length(centres[*next]) <= farthest;) {
-      const bool fits = std::all_of(round, dealt, [&](int other) {
-        return lie_apart(centres[*next] - centres[other], roomy_radius, dealt_overhang);
-      });
-      if (fits) *dealt++ = *next;
-      next = fits ? waiting.erase(next) : std::next(next);
+struct Disc {
+  int frame = 0, place = 0;  ///< in the spiral
+  Point centre;
+  double lack = 0;  ///< of solved overlap
+  int rivals = 0;   ///< the waiting discs that cannot share its round
+};
+
+class Dealer {
+ public:
+  Dealer(std::span<const Point> centres, float pupil_radius) : centres_(centres), radius_(pupil_radius) {}
+
+  /// Reorders the frames from this one on. Those before it count as solved.
+  void deal(std::span<int> frames, int first) const {
+    std::vector<Disc> waiting;
+    for (int place = first; place < std::ssize(frames); ++place) {
+      Disc disc{frames[place], place, centres_[frames[place]]};
+      for (int earlier = std::max(first - most_dealt_at_once, 0); earlier < place; ++earlier)
+        disc.lack += (least_solved_share - (earlier < first ? 1 : 0)) * overlap(disc.centre, centres_[frames[earlier]]);
+      for (Disc& other : waiting) {
+        if (!apart(disc, other)) ++disc.rivals, ++other.rivals;
+      }
+      waiting.push_back(disc);
+    }
+    while (!waiting.empty()) {
+      for (const Disc& disc : take_round(waiting)) {
+        frames[first++] = disc.frame;
+        for (Disc& other : waiting) {
+          if (apart(disc, other)) continue;
+          --other.rivals;
+          if (disc.place < other.place) other.lack -= overlap(disc.centre, other.centre);
+        }
+      }
     }
   }
+
+ private:
+  /// The most crowded places need the most rounds, so they are served first.
+  std::vector<Disc> take_round(std::vector<Disc>& waiting) const {
+    const int innermost = std::ranges::min(waiting, {}, &Disc::place).place;
+    std::ranges::sort(waiting, {}, [](const Disc& disc) { return std::pair(-disc.rivals, disc.place); });
+    std::vector<Disc> round, left;
+    for (const Disc& disc : waiting) {
+      const bool joins = (disc.lack <= 0 || disc.place == innermost) &&
+                         std::ranges::all_of(round, [&](const Disc& other) { return apart(disc, other); });
+      (joins ? round : left).push_back(disc);
+    }
+    waiting = std::move(left);
+    return round;
+  }
+
+  /// Roughly, the share of a disc that another covers.
+  double overlap(Point one, Point other) const {
+    const Point gap = one - other;
+    return std::pow(std::max(1 - std::sqrt(gap.row * gap.row + gap.column * gap.column) / (2 * radius_), 0.0), 2);
+  }
+
+  /// Discs lie a little differently in each tile, and move while they are calibrated.
+  bool apart(const Disc& one, const Disc& other) const {
+    return lie_apart(one.centre - other.centre, 1.02 * radius_ + 0.5, dealt_overhang);
+  }
+
+  std::span<const Point> centres_;
+  double radius_;
+};
+
+}  // namespace
+
+void deal_apart(std::span<int> frames, int first, std::span<const Point> centres, float pupil_radius) {
+  const Dealer dealer(centres, pupil_radius);
+  for (; first < std::ssize(frames); first += most_dealt_at_once)
+    dealer.deal(frames.first(std::min<std::size_t>(first + most_dealt_at_once, frames.size())), first);
 }
 
 std::vector<StepRange> split_into_rounds(const TileShape& shape, std::span<const Exposure> exposures, StepRange steps,

@@ -11,9 +11,9 @@
 
 namespace fpmkit {
 
-/// Reorders frames, which come from the axis outwards, so that runs of them lie apart. They still go outwards.
-/// `centres` gives each frame's disc, in spectrum samples.
-void deal_apart(std::span<int> frames, std::span<const Point> centres, float pupil_radius);
+/// Reorders frames, which come from the axis outwards, from `first` on, so that long runs of them lie apart. Each still
+/// follows enough of its inner neighbours. `centres` gives each frame's disc, in spectrum samples.
+void deal_apart(std::span<int> frames, int first, std::span<const Point> centres, float pupil_radius);
 
 /// Cuts these steps into rounds that hold in every tile, for a sweeper with this overhang.
 std::vector<StepRange> split_into_rounds(const TileShape& shape, std::span<const Exposure> exposures, StepRange steps,

@@ -51,7 +51,7 @@ void Plan::arrange_steps(double reach_na, bool in_rounds) {
   resting = {first_resting, lone_steps - first_resting};
   std::vector<Point> centres(microscope.leds.size());
   for (const int frame : order) centres[frame] = 1 / pupil_step_na * microscope.leds[frame].direction();
-  deal_apart(std::span(order).subspan(resting.first), centres, shape.pupil_radius);
+  deal_apart(order, resting.first, centres, shape.pupil_radius);
 
   groups.clear();
   for (const Group& group : all_groups) {

@@ -77,7 +77,7 @@ TEST(Rounds, HoldManyDiscsThatLieApart) {
   }
   EXPECT_EQ(std::set(plan.order.begin(), plan.order.end()).size(), 361);
   const std::vector<StepRange> rounds = split_into_rounds(plan.shape, exposures, plan.resting, {7, 0});
-  EXPECT_LT(rounds.size(), plan.resting.count / 5);
+  EXPECT_LT(rounds.size(), plan.resting.count / 9);
   for (const StepRange round : rounds) {
     for (int a = round.first; a < round.end(); ++a) {
       for (int b = round.first; b < a; ++b) {
