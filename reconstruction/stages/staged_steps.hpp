@@ -166,11 +166,13 @@ void sweep(Device& device, const BatchView& batch, std::span<const Pass> passes,
     transform(fields.get(), grid, int(tiles) * count, Direction::inverse);
     project(device, planes, pass, pixel_order, projected.get() + tiles * first);
     transform(fields.get(), grid, int(tiles) * count, Direction::forward);
-    if (batch.rim_fits != nullptr) over_aperture(device, planes, count, probed.get() + tiles * first, Probe{});
     // Sharers may overlap and they move the pupil, so they store in turn.
     const int together = pass.shared ? 1 : count;
-    for (int i = 0; i < count; i += together)
-      over_aperture(device, planes.after(i), together, stored.get() + tiles * (first + i), Store{});
+    for (int i = 0; i < count; i += together) {
+      const std::size_t at = tiles * (first + i);
+      if (batch.rim_fits != nullptr) over_aperture(device, planes.after(i), together, probed.get() + at, Probe{});
+      over_aperture(device, planes.after(i), together, stored.get() + at, Store{});
+    }
   }
   const int first = passes.front().steps.first;
   join_fits(device, batch, {first, int(end) - first},

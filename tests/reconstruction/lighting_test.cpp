@@ -3,6 +3,7 @@
 #include "reconstruction/cpu/cpu_backend.hpp"
 #include "reconstruction/cpu/kernels.hpp"
 #include "reconstruction/front_end/brackets.hpp"
+#include "reconstruction/solve/solve_batch.hpp"
 #include "tests/support/small_stack.hpp"
 
 namespace fpmkit {
@@ -43,6 +44,23 @@ TEST(Multiplexing, EachInstructionSetAgreesWithTheStagedPasses) {
     for (const CpuKernels* kernels : usable_cpu_kernels())
       EXPECT_LT(relative_difference(solve(stack.frames, options, *make_cpu_backend(*kernels)), staged), 1e-4) << tile;
   }
+}
+
+TEST(Multiplexing, ProbesTheRimAsTheStagedPassesDo) {
+  SimulationSettings settings = small_scene({32, 32}, 5);
+  settings.board.multiplex = 12;  // so that the sharers' discs overlap
+  const SmallStack stack(settings);
+  const auto probe = [&](KernelChoice kernel) {
+    const Plan plan = make_plan(stack.frames.info(), {.kernel = kernel});
+    const auto workspace = cpu().open(plan, 1);
+    const auto band = cpu().load(stack.frames, plan.region, {});
+    RunningBatch batch(plan, *workspace, prepare_tiles(plan, *band, {0, 1}));
+    batch.sweep({plan.shape.exposures, plan.shape.spectrum_side, true}, [](int, const TileFit&) { return Stride{}; });
+    return batch.tiles->rim_fits();
+  };
+  const std::vector<RimFit> fused = probe(KernelChoice::automatic), staged = probe(KernelChoice::staged);
+  for (std::size_t step = 0; step < fused.size(); ++step)
+    EXPECT_NEAR(fused[step].row_row, staged[step].row_row, 1e-3 * staged[step].row_row) << step;
 }
 
 TEST(Multiplexing, SolvesAStackInWhichNoLedIsAlone) {
