@@ -6,7 +6,8 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 fpmkit_test(viewer-model SOURCES imaging_test.cpp session_test.cpp LIBRARIES fpmkit::viewer_model)
 
 # These drive the real window. They share one process, since each would otherwise start an X server.
-add_executable(fpmkit-test-viewer driver.cpp looking_test.cpp working_test.cpp)
+add_executable(fpmkit-test-viewer driver.cpp keeping_test.cpp looking_test.cpp queue_test.cpp solving_test.cpp
+  typed_text_test.cpp)
 target_link_libraries(fpmkit-test-viewer PRIVATE fpmkit_viewer fpmkit_input_files Qt6::Test GTest::gmock)
 set_target_properties(fpmkit-test-viewer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 fpmkit_use_qt(fpmkit-test-viewer)

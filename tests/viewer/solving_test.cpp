@@ -1,46 +1,15 @@
-#include <QApplication>
-#include <QClipboard>
-#include <QLineEdit>
-#include <QSlider>
 #include <QTextBrowser>
-#include <QTreeWidget>
 
 #include "app/viewer/widgets/led_map.hpp"
 #include "app/viewer/widgets/plot.hpp"
 #include "io/profile_file.hpp"
-#include "io/result_reader.hpp"
-#include "tests/viewer/driver.hpp"
+#include "tests/viewer/working.hpp"
 
 namespace fpmkit::viewer {
 namespace {
 
 namespace fs = std::filesystem;
 using testing::HasSubstr;
-
-class Working : public WindowTest {
- protected:
-  static void expect_same_pixels(const ResultSource& a, const ResultSource& b) {
-    ASSERT_EQ(a.extent(), b.extent());
-    const Region all = whole(a.extent());
-    for (int channel = 0; channel < a.channel_count(); ++channel) {
-      for (const Quantity quantity : {Quantity::amplitude, Quantity::phase})
-        EXPECT_TRUE(a.image(quantity, channel, all).pixels == b.image(quantity, channel, all).pixels);
-    }
-  }
-
-  void expect_copied_command_to_reproduce(const std::string& output) const {
-    click("Copy as command line");
-    const std::string command = QApplication::clipboard()->text().toStdString();
-    SCOPED_TRACE(command);
-    ASSERT_EQ(run_shell(command + " --quiet --force"), 0);
-    expect_same_pixels(*session->result()->source, *open_result(folder / output));
-  }
-
-  void start_long_solve() const {
-    type("iterations", "1000");
-    click("Reconstruct");
-  }
-};
 
 TEST_F(Working, FromAFolderOfTiffsToARegionAndItsCommandLine) {
   click("Open folder…");
@@ -192,81 +161,6 @@ TEST_F(Working, ClosesInTheMiddleOfARun) {
   EXPECT_TRUE(is_empty(folder / "scratch"));
 }
 
-TEST_F(Working, AsksBeforeDiscardingAndRemembersItsLayout) {
-  open_for_quick_solves(make_stack());
-  solve();
-  const std::shared_ptr<Outcome> solved = session->result();
-  drop({folder / "stack.h5"});
-  answer(QMessageBox::Cancel);
-  EXPECT_EQ(session->result(), solved);
-
-  window->resize(1200, 700);
-  QWidget& handle = *find<QSplitter>("picture columns").handle(1);
-  drag(handle, {0, 50}, {30, 50});
-  const int panel_width = find<QSplitter>("picture columns").sizes()[0];
-  press("Ctrl+Q");
-  answer(QMessageBox::Save);
-  give_name(folder / "kept");
-  wait_until([&] { return !window->isVisible(); });
-  expect_same_pixels(*solved->source, *open_result(folder / "kept.h5"));
-
-  restart();
-  EXPECT_EQ(window->size(), QSize(1200, 700));
-  auto& recent = find<QTreeWidget>("recent");
-  EXPECT_EQ(recent.topLevelItem(0)->text(0), "kept.h5");
-  click(*recent.viewport(), recent.visualItemRect(recent.topLevelItem(1)).center());
-  settle();
-  EXPECT_EQ(session->data().name, "stack.h5");
-  EXPECT_EQ(find<QSplitter>("picture columns").sizes()[0], panel_width);
-}
-
-TEST_F(Working, ExportsEveryFormatAndNeverOverTheInput) {
-  open_for_quick_solves(make_stack());
-  solve();
-  for (const ExportFormat& format : export_formats()) {
-    EXPECT_EQ(window->isWindowModified(), !exists(folder / "out.h5"));
-    press("Ctrl+E");
-    give_name(folder / "out", text_of(format.name));
-    settle();
-    EXPECT_TRUE(exists(folder / ("out" + std::string(format.extensions[0])))) << format.name;
-  }
-  const std::string before = read_file(folder / "stack.h5");
-  write_file(folder / "notes.h5", "mine");
-  press("Ctrl+S");
-  give_name(folder / "notes");
-  answer(QMessageBox::No);
-  settle();
-  EXPECT_EQ(read_file(folder / "notes.h5"), "mine");
-  press("Ctrl+S");
-  give_name(folder / "stack");
-  answer(QMessageBox::Yes);
-  settle();
-  EXPECT_THAT(text("failure"), HasSubstr("stack.h5"));
-  EXPECT_EQ(read_file(folder / "stack.h5"), before);
-
-  type("roi", "4 4 24 24");
-  settle();
-  EXPECT_FALSE(is_shown("failure"));
-  press("Ctrl+S");
-  give_name(folder / "out");
-  answer(QMessageBox::Yes);
-  settle();
-  EXPECT_THAT(session->unsaved_results(), testing::ElementsAre(session->whole_result())) << "its file was replaced";
-  click("Clear region");
-  type("iterations", "5");
-
-  press("Ctrl+O");
-  give_name(folder / "out.h5");
-  answer(QMessageBox::Discard);
-  settle();
-  EXPECT_EQ(find<QLineEdit>("iterations").text(), "2") << "as the result was solved";
-  EXPECT_FALSE(find("iterations").isEnabled());
-  click("options advanced");
-  EXPECT_TRUE(is_shown("update"));
-  EXPECT_EQ(picture().scenery().caption, "Amplitude");
-  EXPECT_FALSE(find("Reconstruct").isEnabled());
-}
-
 TEST_F(Working, BadInputGivesAMessageAndTheWorkStaysOpen) {
   open_for_quick_solves(make_stack());
   solve();
@@ -306,62 +200,6 @@ TEST_F(Working, BadInputGivesAMessageAndTheWorkStaysOpen) {
   settle();
   EXPECT_THAT(text("failure"), HasSubstr("leaves the frames"));
   EXPECT_EQ(session->result(), solved);
-}
-
-TEST_F(Working, RunsAQueuePastABrokenStackAndFollowsAFolder) {
-  open_for_quick_solves(make_stack("first.h5"));
-  write_file(folder / "broken.h5", "no stack");
-  click("Queue");
-  for (const fs::path& path : {folder / "first.h5", folder / "broken.h5", make_stack("last.h5")}) {
-    click("Add files…");
-    give_name(path);
-  }
-  type("results folder", name_of(folder / "out"));
-  click("Run the queue");
-  settle();
-  auto& queue = find<QTreeWidget>("queue");
-  const auto state = [&](int line) {
-    return line < queue.topLevelItemCount() ? queue.topLevelItem(line)->text(1).toStdString() : "";
-  };
-  EXPECT_THAT(state(0), HasSubstr("Done"));
-  EXPECT_EQ(state(1), "Failed");
-  EXPECT_EQ(open_result(path_of(queue.topLevelItem(2)->text(2)))->reports()[0].settings.iterations, 2);
-
-  create_directory(folder / "incoming");
-  click("Follow a folder…");
-  give_name(folder / "incoming");
-  rename(make_stack("new.h5"), folder / "incoming" / "new.h5");
-  wait_until([&] { return state(3).starts_with("Done"); });
-  click("Cancel");
-  queue.setCurrentItem(queue.topLevelItem(3));
-  queue.setFocus();
-  press("Return");
-  settle();
-  EXPECT_EQ(session->result()->file.parent_path(), folder / "out");
-}
-
-TEST(TypedText, PathsAndNumbersReadAsUsersExpect) {
-  EXPECT_EQ(typed_path("~/out"), path_of(QDir::homePath()) / "out");
-  EXPECT_EQ(typed_path("~out"), fs::current_path() / "~out");
-  EXPECT_EQ(number_to(-0.0672, 0.06), "−0.07");
-  EXPECT_EQ(number_to(-1e-4, 0.0015), "0.000");
-  EXPECT_EQ(number_to(329.6, 3), "330");
-  EXPECT_EQ(number_to(0.1234, 0), "0.123");
-}
-
-TEST_F(Working, OffersEveryDeclaredSettingOnTheSample) {
-  click("Try a sample");
-  settle();
-  EXPECT_EQ(picture().scenery().caption, "Raw frame");
-  for (const bool unfolded : {false, true}) {
-    for (const OptionSpec& option : option_table())
-      EXPECT_EQ(is_shown(text_of(option.key)), option.key != "na" && (unfolded || !option.advanced)) << option.key;
-    click("options advanced");
-  }
-  click("Set-up");
-  click("microscope advanced");
-  EXPECT_EQ(find<QLineEdit>("na").placeholderText(), "0.1");
-  for (const SetupSpec& spec : setup_table()) EXPECT_TRUE(is_shown(text_of(spec.key))) << spec.key;
 }
 
 }  // namespace
