@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "io/hdf5/frame_reader.hpp"
-#include "io/limits.hpp"
 #include "io/pixels/derived_frames.hpp"
 
 namespace fpmkit::hdf5 {
@@ -54,9 +53,9 @@ SharedFrames open_dataset_frames(const std::filesystem::path& path, Dataset data
   const auto reader = std::make_shared<const FrameReader>(FrameDataset(std::move(dataset)), RawFile(path));
   const FrameDataset& stored = reader->frames();
   FramesInfo info = stored.layout.info(stored.pixel_type, stored.largest_value);
-  if (std::uint64_t(info.count) * info.planes * info.extent.area() > file_size(path) * max_deflate_ratio) {
+  if (!stored.dataset.is_stored()) {
     throw Error(
-        fmt::format("`{}` claims {} frames of {} x {} pixels, far more than the file can hold, so they were never "
+        fmt::format("`{}` claims {} frames of {} x {} pixels, far more than the file holds, so they were never "
                     "written; record or copy the stack again",
                     stored.dataset.name, info.count, info.extent.rows, info.extent.columns));
   }

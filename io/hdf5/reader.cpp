@@ -103,7 +103,12 @@ std::vector<double> Dataset::values() const {
 bool Dataset::is_stored() const {
   const Lock lock;
   const double count = std::ranges::fold_left(shape, 1.0, std::multiplies<double>());
-  return count <= double(max_deflate_ratio) * double(H5Dget_storage_size(handle) + 1024);
+  hsize_t bytes = 0;
+  check(H5Fget_filesize(Handle(H5Iget_file_id(handle)), &bytes));
+  // A virtual dataset has no storage of its own, and draws on the rest of its file.
+  if (H5Pget_layout(Handle(H5Dget_create_plist(handle), damaged)) != H5D_VIRTUAL)
+    bytes = std::min(bytes, H5Dget_storage_size(handle));
+  return count <= double(max_deflate_ratio) * double(bytes + 1024);
 }
 
 double Dataset::scalar() const {

@@ -109,8 +109,8 @@ class IndirectFrames : public testing::Test {
     file.fields["kept"] = file.fields.extract("ptychogram").mapped();
   }
 
-  static StoredArray virtual_view(const std::string& file_name, const std::string& dataset_name) {
-    const Shape shape{4, 6, 5};
+  static StoredArray virtual_view(const std::string& file_name, const std::string& dataset_name,
+                                  const Shape& shape = {4, 6, 5}) {
     return {.shape = shape, .type = H5T_STD_U16LE, .layout = [=](hid_t creation) {
               const Handle space(H5Screate_simple(3, shape.data(), nullptr));
               check(H5Pset_virtual(creation, space, file_name.c_str(), dataset_name.c_str(), space));
@@ -131,6 +131,20 @@ TEST_F(IndirectFrames, AreReadWithinTheFile) {
   file.finally = {};
   file.fields["ptychogram"] = virtual_view(".", "kept");
   EXPECT_EQ(read_image(*file.open(), 3, {0, 0, 6, 5}).pixels, expected);
+}
+
+TEST_F(IndirectFrames, AreRefusedOnlyIfNeverWrittenHoweverLarge) {
+  const Shape shape{4, 600, 500};
+  file.fields["kept"] = {shape, std::vector(4uz * 600 * 500, 7.0), H5T_STD_U16LE};
+  file.fields["ptychogram"] = virtual_view(".", "kept", shape);
+  EXPECT_EQ(read_image(*file.open(), 3, {599, 499, 1, 1}).pixels.at(0), 7);
+  file.fields["ptychogram"] = {.shape = shape, .type = H5T_STD_U16LE};
+  EXPECT_THAT(file.refusal(), says("`ptychogram`", "never written"));
+
+  const Shape vast{4, 6000, 5000};
+  file.fields["kept"] = {.shape = vast, .type = H5T_STD_U16LE};
+  file.fields["ptychogram"] = virtual_view(".", "kept", vast);
+  EXPECT_THAT(file.refusal(), says("`ptychogram`", "never written"));
 }
 
 TEST_F(IndirectFrames, AreRefusedBehindAnExternalLink) {
