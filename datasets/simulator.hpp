@@ -41,5 +41,8 @@ class Simulation final : public FrameSource {
 
 /// Writes the frames in the exchange layout, and the truth beside them. Throws Cancelled if asked to stop.
 void write_simulation(const Simulation& simulation, OutputFile output, const Progress& progress = {});
+/// The same, from frames that are already rendered.
+void write_simulation(const FrameSource& frames, const Truth& truth, const CameraSettings& camera, OutputFile output,
+                      const Progress& progress = {});
 
 }  // namespace fpmkit

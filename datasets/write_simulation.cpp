@@ -19,8 +19,7 @@ Image<double> led_table(const std::vector<Led>& leds, Select select) {
   return table;
 }
 
-void write_truth(const Simulation& simulation, StackWriter& writer) {
-  const Truth& truth = simulation.truth();
+void write_truth(const Truth& truth, const CameraSettings& camera, StackWriter& writer) {
   const std::vector<Led>& leds = truth.microscope.leds;
   writer.add_truth("amplitude", truth.amplitude);
   writer.add_truth("phase", truth.phase_rad, "rad");
@@ -32,40 +31,44 @@ void write_truth(const Simulation& simulation, StackWriter& writer) {
   writer.add_truth("zernike", truth.zernike_rad, "rad");
   writer.add_truth("defocus", truth.defocus_m, "m");
 
-  const CameraSettings& camera = simulation.settings().camera;
   writer.add_truth("photons", camera.photons, "counts");
   writer.add_truth("dark_level", camera.dark_level, "counts");
   writer.add_truth("read_noise", camera.noise ? camera.read_noise : 0, "counts");
 }
 
-std::vector<std::uint16_t> render(const Simulation& simulation, int frame) {
-  const Extent extent = simulation.settings().frame;
+std::vector<std::uint16_t> render(const FrameSource& frames, int frame) {
+  const Extent extent = frames.info().microscope.frame;
   std::vector<std::uint16_t> pixels(extent.area());
-  simulation.read(frame, whole(extent), std::as_writable_bytes(std::span(pixels)));
+  frames.read(frame, whole(extent), std::as_writable_bytes(std::span(pixels)));
   return pixels;
 }
 
 }  // namespace
 
 void write_simulation(const Simulation& simulation, OutputFile output, const Progress& progress) {
+  write_simulation(simulation, simulation.truth(), simulation.settings().camera, std::move(output), progress);
+}
+
+void write_simulation(const FrameSource& frames, const Truth& truth, const CameraSettings& camera, OutputFile output,
+                      const Progress& progress) {
   // One frame is being exposed, one gets its noise and one waits, while this thread writes a fourth.
   constexpr int frames_ahead = 3;
   std::vector<int> first_leds;
-  for (int led = 0; led < simulation.info().frame_count(); ++led) {
-    if (lit_together(simulation.info().microscope.leds, led)[0] == led) first_leds.push_back(led);
+  for (int led = 0; led < frames.info().frame_count(); ++led) {
+    if (lit_together(frames.info().microscope.leds, led)[0] == led) first_leds.push_back(led);
   }
   const int count = int(first_leds.size());
-  StackWriter writer(std::move(output), simulation.info().microscope, simulation.settings().camera.saturation);
+  StackWriter writer(std::move(output), frames.info().microscope, camera.saturation);
   std::deque<std::future<std::vector<std::uint16_t>>> pending;
   for (int frame = 0; frame < count; ++frame) {
     progress.update("simulating", double(frame) / count);
     for (int next = frame + int(pending.size()); next < std::min(count, frame + 1 + frames_ahead); ++next) {
-      pending.push_back(std::async(std::launch::async, render, std::cref(simulation), first_leds[next]));
+      pending.push_back(std::async(std::launch::async, render, std::cref(frames), first_leds[next]));
     }
     writer.append(pending.front().get());
     pending.pop_front();
   }
-  write_truth(simulation, writer);
+  write_truth(truth, camera, writer);
   progress.update("simulating", 1);
   writer.finish();
 }

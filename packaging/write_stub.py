@@ -3,7 +3,18 @@
 import importlib
 import inspect
 import sys
+from collections.abc import Callable
 from pathlib import Path
+
+
+def typed_signature(function: Callable[..., object]) -> inspect.Signature:
+    """The spelt-out signature has no types, so they come from the one in the source."""
+    names = inspect.signature(function).parameters
+    del vars(function)["__text_signature__"]
+    written = inspect.signature(function)
+    *_, rest = written.parameters.values()
+    keyword = rest.replace(kind=rest.KEYWORD_ONLY, default=None)
+    return written.replace(parameters=[written.parameters.get(name, keyword.replace(name=name)) for name in names])
 
 
 def main() -> None:
@@ -11,10 +22,11 @@ def main() -> None:
     sys.path.insert(0, str(package.parent))  # pip needs PYTHONPATH for itself
     jobs = importlib.import_module("fpmkit._jobs")
     # The stub needs the same names as the module does.
-    lines = [line for line in inspect.getsource(jobs).splitlines() if line.startswith("from ")]
+    preamble = inspect.getsource(jobs).partition("__all__")[0]
+    lines = [line for line in map(str.strip, preamble.splitlines()) if line.startswith("from ")]
     for name in jobs.__all__:
         function = getattr(jobs, name)
-        lines += ["", f"def {name}{inspect.signature(function)}:", f'    r"""{inspect.getdoc(function)}\n    """']
+        lines += ["", f"def {name}{typed_signature(function)}:", f'    r"""{inspect.getdoc(function)}\n    """']
     (package / "_jobs.pyi").write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 

@@ -1,12 +1,27 @@
 #include "app/python/array_result.hpp"
 
+#include <sys/mman.h>
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
 #include <algorithm>
 
 #include "io/result/layout.hpp"
 
 namespace fpmkit::python {
+namespace {
+
+/// Clearing the pages first would hold up the solve. Huge ones are quicker to map and to free; NumPy asks for them too.
+std::unique_ptr<float[]> allocate_plane(std::size_t count) {
+  constexpr std::size_t huge_page_bytes = 2 << 20;
+  auto plane = std::make_unique_for_overwrite<float[]>(count);
+  void* first = plane.get();
+  std::size_t bytes = count * sizeof(float);
+  if (std::align(huge_page_bytes, huge_page_bytes, first, bytes)) ::madvise(first, bytes, MADV_HUGEPAGE);
+  return plane;
+}
+
+}  // namespace
 
 std::shared_ptr<const ArrayResult> ArrayResult::from(const std::shared_ptr<const ResultSource>& source) {
   if (auto same = std::dynamic_pointer_cast<const ArrayResult>(source)) return same;
@@ -28,8 +43,7 @@ std::shared_ptr<const ArrayResult> ArrayResult::from(const std::shared_ptr<const
 
 void ArrayResult::allocate(Extent extent, int channels) {
   extent_ = extent;
-  // Clearing the pages first would hold up the solve.
-  for (auto& plane : planes_) plane = std::make_unique_for_overwrite<float[]>(channels * extent.area());
+  for (auto& plane : planes_) plane = allocate_plane(channels * extent.area());
 }
 
 float* ArrayResult::row(Quantity quantity, int channel, int index) const {
@@ -37,8 +51,8 @@ float* ArrayResult::row(Quantity quantity, int channel, int index) const {
 }
 
 void ArrayResult::write_rows(int first_row, std::span<const float> amplitude, std::span<const float> phase) {
-  std::ranges::copy(amplitude, row(Quantity::amplitude, 0, first_row));
-  std::ranges::copy(phase, row(Quantity::phase, 0, first_row));
+  tbb::parallel_invoke([&] { std::ranges::copy(amplitude, row(Quantity::amplitude, 0, first_row)); },
+                       [&] { std::ranges::copy(phase, row(Quantity::phase, 0, first_row)); });
 }
 
 void ArrayResult::read(Quantity quantity, int channel, Region region, std::span<float> pixels) const {

@@ -1,10 +1,13 @@
 #include <ranges>
 
 #include "app/pipeline/choose_backend.hpp"
+#include "app/pipeline/file_names.hpp"
+#include "app/python/array_frames.hpp"
 #include "app/python/bindings.hpp"
 #include "app/python/conversions.hpp"
 #include "app/python/job.hpp"
 #include "datasets/simulator.hpp"
+#include "io/channels/lit_frames.hpp"
 #include "io/setup/led_list.hpp"
 
 namespace fpmkit::python {
@@ -90,18 +93,66 @@ nb::tuple simulate(const nb::dict& typed, const Callback& callback) {
   return nb::make_tuple(to_array(std::move(pixels), shape), describe(stack), describe(truth));
 }
 
-void simulate_to_file(const nb::dict& typed, const std::filesystem::path& path, bool force, const Callback& callback) {
-  SimulationJob job = make_job(typed);
-  job.stack = path;
-  job.force = force;
-  run_job(callback, [&](const Progress& progress) { simulate_file(job, progress); });
+template <class T, int axes>
+using Dense = nb::ndarray<const T, nb::ndim<axes>, nb::c_contig, nb::device::cpu>;
+
+template <int axes>
+std::vector<double> values_of(nb::handle array) {
+  const auto dense = nb::cast<Dense<double, axes>>(array);
+  return {dense.data(), dense.data() + dense.size()};
+}
+
+Image<float> image_of(nb::handle array) {
+  const auto dense = nb::cast<Dense<float, 2>>(array);
+  Image<float> image({int(dense.shape(0)), int(dense.shape(1))});
+  std::copy_n(dense.data(), dense.size(), image.pixels.begin());
+  return image;
+}
+
+/// From the package's Truth, and the microscope as it was stated.
+Truth truth_of(nb::handle fields, const Microscope& stated) {
+  Truth truth{.amplitude = image_of(fields.attr("amplitude")),
+              .phase_rad = image_of(fields.attr("phase")),
+              .pixel_m = nb::cast<double>(fields.attr("pixel_size")),
+              .microscope = stated,
+              .brightness = values_of<1>(fields.attr("brightness")),
+              .zernike_rad = values_of<1>(fields.attr("zernike")),
+              .defocus_m = nb::cast<double>(fields.attr("defocus"))};
+  const std::vector<double> table = values_of<2>(fields.attr("leds"));
+  for (std::size_t at = 0; Led& led : truth.microscope.leds) {
+    led.position_m = {table.at(at), table.at(at + 1)};
+    led.height_m = table.at(at + 2);
+    at += table.size() / stated.leds.size();
+  }
+  return truth;
+}
+
+void save_simulation(const Dense<std::uint16_t, 3>& pixels, nb::handle true_fields, const nb::dict& typed,
+                     const std::filesystem::path& path, bool force, const Callback& callback) {
+  const SimulationSettings settings = make_job(typed).settings;
+  const Microscope stated = stated_microscope(settings);
+  const std::vector<std::size_t> shape{pixels.shape(0), pixels.shape(1), pixels.shape(2)};
+  const std::ptrdiff_t bytes = sizeof(std::uint16_t);
+  const auto frames =
+      std::make_shared<ArrayFrames>(ArrayLayout{reinterpret_cast<const std::byte*>(pixels.data()),
+                                                {},
+                                                shape,
+                                                {bytes * pixels.stride(0), bytes * pixels.stride(1), bytes}});
+  if (frames->info().count != count_frames(stated.leds) || frames->info().extent != stated.frame)
+    throw Error("the frames are not of the simulated number and size, so they cannot be saved with its truth");
+  const Truth truth = truth_of(true_fields, stated);
+  run_job(callback, [&](const Progress& progress) {
+    require_hdf5_name(path);
+    write_simulation(*make_stack({.frames = frames}, stated), truth, settings.camera, OutputFile(path, {force}),
+                     progress);
+  });
 }
 
 }  // namespace
 
 void bind_simulation(nb::module_& module) {
   module.def("simulate", simulate);
-  module.def("simulate_file", simulate_to_file);
+  module.def("save_simulation", save_simulation);
 }
 
 }  // namespace fpmkit::python

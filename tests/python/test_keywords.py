@@ -1,4 +1,5 @@
 import ast
+import dataclasses
 import inspect
 import pickle
 import re
@@ -7,7 +8,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_array_equal, assert_equal
 
 import fpmkit
 
@@ -23,6 +24,13 @@ OF_OUTPUTS = {
     "sharpen",
     "compress",
 }
+
+
+def datasets_of(path):
+    found = {}
+    with h5py.File(path) as file:
+        file.visititems(lambda name, item: found.update({name: item[()]} if isinstance(item, h5py.Dataset) else {}))
+    return found
 
 
 def stub_keywords(name):
@@ -90,6 +98,15 @@ def test_a_simulation_takes_si_numbers_and_is_that_of_the_flags(program, tmp_pat
         assert_array_equal(simulation.setup["leds"][:, :2], file["encoder"])
         for name in ("amplitude", "phase", "pixel_size", "illumination_na", "brightness", "zernike", "defocus"):
             assert_array_equal(getattr(simulation.truth, name), file["truth"][name])
+    pickle.loads(pickle.dumps(simulation)).save(tmp_path / "b.h5")
+    assert_equal(datasets_of(tmp_path / "b.h5"), datasets_of(tmp_path / "a.h5"))
+
+
+def test_a_simulation_saves_the_frames_that_it_has(simulation, tmp_path):
+    dataclasses.replace(simulation, frames=simulation.frames // 2).save(tmp_path / "dim.h5")
+    assert_array_equal(datasets_of(tmp_path / "dim.h5")["ptychogram"], simulation.frames // 2)
+    with pytest.raises(fpmkit.Error, match="number and size"):
+        dataclasses.replace(simulation, frames=simulation.frames[1:]).save(tmp_path / "short.h5")
 
 
 @pytest.mark.parametrize(

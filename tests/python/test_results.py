@@ -1,8 +1,9 @@
-import dataclasses
 import gc
 import html
 import json
 import pickle
+import subprocess
+import sys
 
 import h5py
 import numpy as np
@@ -24,10 +25,31 @@ def test_a_result_is_that_of_the_command_line(program, stack, result, tmp_path):
 
 def test_loading_and_pickling_keep_everything(result, tmp_path):
     result.save(tmp_path / "r.h5")
-    names = [field.name for field in dataclasses.fields(result) if field.name[0] != "_" and field.name != "channels"]
+    names = {name for name in dir(fpmkit.load(tmp_path / "r.h5")) if name[0] != "_"} - {"channels", "save"}
+    assert {"amplitude", "settings", "pupils"} <= names
     for copy in (fpmkit.load(tmp_path / "r.h5"), pickle.loads(pickle.dumps(result))):
-        for name in [*names, "pupils"]:
+        for name in names:
             assert_equal(getattr(copy, name), getattr(result, name), name)
+
+
+def test_a_file_is_taken_to_its_result_without_the_slow_imports(stack, result, tmp_path):
+    script = """
+import sys
+before = set(sys.modules)
+import fpmkit
+fpmkit.reconstruct(sys.argv[1], calibrate=False, iterations=2, device="cpu").save(sys.argv[2])
+assert not {"numpy", "dataclasses", "inspect", "typing", "pathlib", "re"} & (set(sys.modules) - before)
+"""
+    subprocess.run([sys.executable, "-c", script, stack, tmp_path / "r.h5"], check=True)
+    assert_array_equal(fpmkit.load(tmp_path / "r.h5").phase, result.phase)
+
+
+def test_attributes_are_fixed_and_every_public_name_exists(result):
+    with pytest.raises(AttributeError, match="phase"):
+        result.phase = result.amplitude
+    assert not hasattr(result, "phases") and not hasattr(fpmkit, "Results")
+    assert [getattr(fpmkit, name).__name__ for name in fpmkit.__all__] == fpmkit.__all__
+    assert pickle.loads(pickle.dumps(result.channels[0])).na == result.na
 
 
 def test_the_pictures_are_the_results_own_memory_and_outlive_it(solve, stack, result, tmp_path):

@@ -1,7 +1,12 @@
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 
 from . import _core
-from ._types import FilePath
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._types import FilePath
 
 
 @dataclass(frozen=True)

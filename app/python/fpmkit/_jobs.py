@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import json
-import tempfile
-from pathlib import Path
-from typing import Any
-
 from . import _core
-from ._calibration import Calibration, Pose
 from ._keywords import INPUT_KEYWORDS, SIMULATION_KEYWORDS, statements, takes
-from ._request import Source, request
-from ._result import Result, wrap
-from ._simulation import Simulation, Truth
-from ._types import FilePath, Progress, Value
+from ._request import request
+from ._result import Result
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ._calibration import Calibration
+    from ._simulation import Simulation
+    from ._types import FilePath, Progress, Source, Value
 
 __all__ = ["calibrate", "inspect", "reconstruct", "simulate"]
 
@@ -34,7 +34,7 @@ def reconstruct(
     A keyword takes its flag's text, or numbers in SI units: `wavelength="532nm"` or `wavelength=532e-9`.
     """
     with request(reconstruct, source, profile, keywords) as job:
-        return wrap(*job.reconstruct(bool(measure_resolution), progress))
+        return Result(*job.reconstruct(bool(measure_resolution), progress))
 
 
 @takes(INPUT_KEYWORDS)
@@ -46,6 +46,11 @@ def calibrate(
     **keywords: Value,
 ) -> Calibration:
     """Find a microscope's true geometry. The arguments are those of `reconstruct`; of a profile, the setup counts."""
+    import tempfile
+    from pathlib import Path
+
+    from ._calibration import Calibration, Pose
+
     with request(calibrate, source, profile, keywords) as job, tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "calibration.toml")
         pose, uncertainty, notes = job.calibrate(path, progress)
@@ -61,6 +66,8 @@ def inspect(
     **keywords: Value,
 ) -> dict[str, Any]:
     """Say whether a stack can work, as `fpmkit inspect --json` does. The arguments are those of `reconstruct`."""
+    import json
+
     with request(inspect, source, profile, keywords) as job:
         return dict(json.loads(job.inspect(progress)))
 
@@ -71,7 +78,9 @@ def simulate(*, progress: Progress | None = None, **keywords: Value) -> Simulati
 
     A keyword takes its flag's text, or numbers in SI units: `rotation="2deg"` or `rotation=0.035`.
     """
+    from ._simulation import Simulation, Truth
+
     typed = statements(simulate, SIMULATION_KEYWORDS, keywords)
     frames, setup, truth = _core.simulate(typed, progress)
-    frames.flags.writeable = False  # since `save` could not follow a change
+    frames.flags.writeable = False  # so that they stay those of the truth
     return Simulation(frames, setup, Truth(**truth), typed)

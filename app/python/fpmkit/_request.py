@@ -1,26 +1,28 @@
 """Sorts whatever was given as a source into paths and arrays."""
 
-import os
-import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from typing import Any, TypeAlias
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+import os
+from contextlib import ExitStack, contextmanager
 
 from . import _core
-from ._calibration import Calibration
 from ._errors import Error
 from ._keywords import INPUT_KEYWORDS, statements
-from ._simulation import Simulation
-from ._types import FilePath, Value
 
-Source: TypeAlias = FilePath | ArrayLike | Simulation | Sequence[FilePath] | Sequence[ArrayLike]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Mapping
+    from typing import Any
+
+    from numpy.typing import NDArray
+
+    from ._calibration import Calibration
+    from ._types import FilePath, Source, Value
 
 
 def stacks_in(frames: Any) -> list[NDArray[Any]]:
+    import numpy as np
+
     array = np.asarray(frames)
     if array.ndim == 3 or (array.ndim == 4 and array.shape[3] == 3):
         return [array]
@@ -37,6 +39,8 @@ def paths_and_stacks(source: Any) -> tuple[list[FilePath], list[NDArray[Any]]]:
         if not all(isinstance(part, str | os.PathLike) for part in parts):
             raise Error("the source mixes paths with other things; give only paths, or only arrays")
         return parts, []
+    import numpy as np
+
     if len(parts) > 1 and len({np.shape(part) for part in parts}) > 1 and len(parts) != 3:
         raise Error("the frames in the list differ in size; give frames from one camera and one region of it")
     if len(parts) in (1, 3):
@@ -49,15 +53,23 @@ def request(
     function: Callable[..., Any], source: Source, profile: FilePath | Calibration | None, keywords: Mapping[str, Value]
 ) -> Iterator[Any]:
     keywords = {name: value for name, value in keywords.items() if value is not None or name not in INPUT_KEYWORDS}
-    if isinstance(source, Simulation):
-        replaced = {"leds"} if "board" in keywords else set()
-        keywords = {name: value for name, value in source.setup.items() if name not in replaced} | keywords
-        source = source.frames
+    if not isinstance(source, str | os.PathLike | list | tuple):
+        from ._simulation import Simulation
+
+        if isinstance(source, Simulation):
+            replaced = {"leds"} if "board" in keywords else set()
+            keywords = {name: value for name, value in source.setup.items() if name not in replaced} | keywords
+            source = source.frames
     typed = statements(function, INPUT_KEYWORDS, keywords)
     paths, stacks = paths_and_stacks(source)
     with ExitStack() as cleanup:
-        if isinstance(profile, Calibration):
-            path = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), "calibration.toml")
-            profile.save(path)
-            profile = path
+        if not isinstance(profile, str | os.PathLike | None):
+            import tempfile
+
+            from ._calibration import Calibration
+
+            if isinstance(profile, Calibration):
+                path = os.path.join(cleanup.enter_context(tempfile.TemporaryDirectory()), "calibration.toml")
+                profile.save(path)
+                profile = path
         yield _core.Request(paths, tuple(stacks), profile, typed)

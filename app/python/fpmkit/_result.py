@@ -1,19 +1,20 @@
-import tempfile
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
-from typing import Any, Literal
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+from functools import cached_property
 
 from . import _core
 from ._errors import Error
-from ._types import FilePath, Progress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Literal
+
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from ._types import FilePath, Progress
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Channel:
     """What the solver found for one colour. Lengths are in metres, and pairs are (row, column)."""
 
@@ -32,15 +33,24 @@ class Channel:
     settings: dict[str, str]  # every option as it was used, by its flag
     _pupils: list[NDArray[np.complex64]]
 
+    def __init__(self, **fields: Any) -> None:
+        vars(self).update(fields)
+
+    if not TYPE_CHECKING:  # which would otherwise take any name for an attribute
+
+        def __setattr__(self, name, value):
+            raise AttributeError(f"cannot assign to field {name!r}")
+
     @cached_property
     def pupils(self) -> NDArray[np.complex64]:
         """Tile rows x tile columns x side x side, with the optical axis at the middle sample."""
+        import numpy as np
+
         side = max(map(len, self._pupils))
         padded = np.stack([np.pad(pupil, (side - len(pupil)) // 2) for pupil in self._pupils])
         return padded.reshape(*self.tile_centres.shape[:2], side, side)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Result(Channel):
     """A reconstruction. With colour, the pictures have a leading axis of 3, and the other figures are green's."""
 
@@ -50,6 +60,26 @@ class Result(Channel):
     input_notes: tuple[str, ...]  # what was assumed or found while the input was opened
     _inputs: tuple[str, ...]
     _held: Any
+
+    def __init__(self, held: Any, notes: tuple[str, ...] = (), inputs: tuple[str, ...] = ()) -> None:
+        super().__init__(_held=held, input_notes=notes, _inputs=inputs)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            # Most fields are arrays, so a result that is only saved never imports NumPy.
+            if name in FIELDS:
+                channels = self._held.channels()
+                vars(self).update(
+                    channels[len(channels) // 2],
+                    amplitude=self._held.amplitude(),
+                    phase=self._held.phase(),
+                    channels=tuple(Channel(**fields) for fields in channels),
+                )
+            return object.__getattribute__(self, name)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *FIELDS})
 
     def save(
         self,
@@ -76,6 +106,9 @@ class Result(Channel):
         return f"<fpmkit.Result: {size} pixels of {self.pixel_size * 1e6:.3g} µm>"
 
     def __reduce__(self) -> tuple[Any, ...]:
+        import tempfile
+        from pathlib import Path
+
         # The result's own file is the one form that holds all of it.
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "result.h5")
@@ -83,26 +116,19 @@ class Result(Channel):
             return unpickle, (path.read_bytes(), self.input_notes, self._inputs)
 
 
-def wrap(held: Any, notes: tuple[str, ...] = (), inputs: Iterable[FilePath] = ()) -> Result:
-    channels = held.channels()
-    return Result(
-        **channels[len(channels) // 2],
-        amplitude=held.amplitude(),
-        phase=held.phase(),
-        channels=tuple(Channel(**fields) for fields in channels),
-        input_notes=notes,
-        _inputs=tuple(str(Path(path).absolute()) for path in inputs),
-        _held=held,
-    )
+FIELDS = {*Channel.__annotations__, *Result.__annotations__}
 
 
 def unpickle(contents: bytes, notes: tuple[str, ...], inputs: tuple[str, ...]) -> Result:
+    import tempfile
+    from pathlib import Path
+
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "result.h5")
         path.write_bytes(contents)
-        return wrap(_core.load(path), notes, inputs)
+        return Result(_core.load(path), notes, inputs)
 
 
 def load(path: FilePath) -> Result:
     """Read an HDF5 result into memory."""
-    return wrap(_core.load(path))
+    return Result(_core.load(path))

@@ -1,11 +1,17 @@
-from dataclasses import dataclass
-from typing import Any
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+from dataclasses import dataclass
 
 from . import _core
-from ._types import FilePath, Progress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from ._types import FilePath, Progress
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,5 +41,5 @@ class Simulation:
         return "<fpmkit.Simulation: {} frames of {} x {} pixels>".format(*self.frames.shape)
 
     def save(self, path: FilePath, *, force: bool = False, progress: Progress | None = None) -> None:
-        """Simulate the same stack into an HDF5 file, with its truth."""
-        _core.simulate_file(self._statements, path, force, progress)
+        """Write the stack as an HDF5 file, with its truth."""
+        _core.save_simulation(self.frames, self.truth, self._statements, path, force, progress)
