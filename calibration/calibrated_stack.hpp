@@ -14,6 +14,9 @@ class CalibratedStack final : public FrameSource {
   const StackInfo& info() const override { return info_; }
   void read(int frame, Region region, std::span<std::byte> pixels) const override;
   const CleanStack* clean_stack() const override { return exponent_ == 1 ? source_.clean_stack() : nullptr; }
+  ResidentFrame resident(int frame) const override {
+    return exponent_ == 1 ? source_.resident(frame) : ResidentFrame{};
+  }
 
  private:
   const FrameSource& source_;

@@ -28,6 +28,14 @@ class Band {
   virtual TilePixels pixels_from(Index start) const = 0;
 };
 
+/// Room for whole raw frames, from which bands are cut without a transfer.
+class FrameStore {
+ public:
+  virtual ~FrameStore() = default;
+  /// Returns once any thread may use the frame. Thread-safe.
+  virtual ResidentFrame put(int slot, const FrameSource& source, int frame) = 0;
+};
+
 /// Tiles that are being solved together.
 class TileBatch {
  public:
@@ -100,6 +108,8 @@ class Backend {
   virtual DeviceInfo info() const = 0;
   /// May run on another thread while an earlier band is solved.
   virtual std::unique_ptr<Band> load(const FrameSource& source, Region region, const std::stop_token& stop) = 0;
+  /// Thread-safe.
+  virtual std::unique_ptr<FrameStore> reserve_frames(int slots, std::size_t frame_bytes) = 0;
   /// Runs the front end, and fetches the frames' floats, end to end. Thread-safe.
   virtual void clean(const CleanStack& stack, FrameRange frames, Region region, std::span<std::byte> pixels) = 0;
   /// The plan must outlive the workspace, which has room for so many finished tiles.

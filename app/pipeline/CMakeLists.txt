@@ -39,8 +39,10 @@ fpmkit_library(pipeline
   simulation_table.cpp
   summary.cpp
   watch/arrival.cpp
+  watch/intake.cpp
   watch/live_reconstruction.cpp
   watch/rehearsal.cpp
+  watch/taken_frames.cpp
   watch/watch.cpp
   watch/watched_folder.cpp
 )

@@ -54,7 +54,14 @@ struct StackInfo {
   int frame_count() const { return int(microscope.leds.size()); }
 };
 
+/// A whole frame that already lies on a device. Any other device has to read it.
+struct ResidentFrame {
+  const void* device = nullptr;
+  const std::byte* pixels = nullptr;
+};
+
 class CleanStack;
+struct FrameSample;
 
 /// A stack of intensity frames, one for each LED, read piece by piece so that it need not fit in memory.
 class FrameSource {
@@ -67,6 +74,10 @@ class FrameSource {
 
   /// Not null if the pixels are those of a clean stack, which a back end can then work out on its own device.
   virtual const CleanStack* clean_stack() const { return nullptr; }
+  /// Empty unless the frame was put into a back end's FrameStore.
+  virtual ResidentFrame resident(int /*frame*/) const { return {}; }
+  /// Not null if the frame has already been sampled for the front end, as if there were no defects and no dark frame.
+  virtual const FrameSample* early_sample(int /*frame*/) const { return nullptr; }
 };
 
 }  // namespace fpmkit

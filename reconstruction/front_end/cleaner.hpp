@@ -1,9 +1,9 @@
 #pragma once
 
 #include "reconstruction/core/crop.hpp"
-#include "reconstruction/core/error.hpp"
 #include "reconstruction/front_end/clean_stack.hpp"
 #include "reconstruction/front_end/passes.hpp"
+#include "reconstruction/stages/device_frames.hpp"
 
 namespace fpmkit {
 
@@ -94,10 +94,7 @@ BufferOf<Device, std::byte> load_clean(Device& device, const CleanStack& stack, 
   auto buffer = device.template allocate<std::byte>(frames.count * slot_bytes);
   // The raw frames wait at the buffer's end, where the output reaches them only after they have been read.
   std::byte* const raw = buffer.get() + frames.count * (slot_bytes - raw_bytes);
-  device.fill(raw, frames.count, raw_bytes, [&](int frame, std::span<std::byte> pixels) {
-    if (stop.stop_requested()) throw Cancelled();
-    stack.raw().read(frames.first + frame, cleaner.held(), pixels);
-  });
+  load_raw(device, stack.raw(), frames, cleaner.held(), raw, stop);
   auto* const to = reinterpret_cast<float*>(buffer.get());
   if (type == PixelType::uint16) {
     cleaner.clean(reinterpret_cast<const std::uint16_t*>(raw), to);

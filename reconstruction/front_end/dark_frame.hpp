@@ -4,9 +4,11 @@
 
 namespace fpmkit {
 
+inline bool has_dark_frame(const StackInfo& info) { return info.camera && !info.camera->dark.pixels.empty(); }
+
 /// Does nothing if the stack has no dark frame.
 inline void subtract_dark_frame(Image<float>& pixels, Region place, const StackInfo& info) {
-  if (!info.camera || info.camera->dark.pixels.empty()) return;
+  if (!has_dark_frame(info)) return;
   for (int row = 0; row < place.rows; ++row) {
     const float* const dark = &info.camera->dark(place.row + row, place.column);
     for (int column = 0; column < place.columns; ++column) pixels(row, column) -= dark[column];

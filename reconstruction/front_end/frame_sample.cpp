@@ -15,22 +15,22 @@ constexpr int most_cells = 8, least_side = 16, widest_cell = 64, cell_rows = 8, 
 /// Cell `i` of `count` along a side, in the middle of its share.
 int cell_start(int i, int count, int side, int cell_side) { return ((2 * i + 1) * side / count - cell_side) / 2; }
 
-/// Takes off the dark frame, and turns what cannot be trusted into NaN.
-void prepare(Image<float>& pixels, Region place, const StackInfo& info, const std::vector<Defect>& defects,
-             FrameSample& sample) {
-  for (const Defect& defect : defects_within(defects, place)) {
-    pixels(defect.pixel.row - place.row, defect.pixel.column - place.column) = NAN;
-  }
+/// Takes off the dark frame, and turns what cannot be trusted into NaN. The cell has only its highest value as yet.
+Cell prepare(Image<float>& pixels, Region place, const StackInfo& info, const std::vector<Defect>& defects) {
+  for (const Defect& defect : defects) pixels(defect.pixel.row - place.row, defect.pixel.column - place.column) = NAN;
+  Cell cell;
   for (float& value : pixels.pixels) {
     if (!(value < info.saturation)) value = NAN;
-    if (!(value >= sample.highest)) continue;
-    sample.highest_count = value == sample.highest ? sample.highest_count + 1 : 1;
-    sample.highest = value;
+    if (!(value >= cell.highest)) continue;
+    cell.highest_count = value == cell.highest ? cell.highest_count + 1 : 1;
+    cell.highest = value;
   }
   subtract_dark_frame(pixels, place, info);
+  return cell;
 }
 
-Cell measure(Image<float> pixels, Region place) {
+Cell measure(Image<float> pixels, Region place, const StackInfo& info, const std::vector<Defect>& defects) {
+  const Cell unmeasured = prepare(pixels, place, info, defects);
   ImageStatistics values, bends;
   for (const float value : pixels.pixels) values.include(value);
   // Immerkaer's operator looks at the corners of the spectrum.
@@ -42,15 +42,17 @@ Cell measure(Image<float> pixels, Region place) {
       bends.include((bend(row - 1, column) - 2 * bend(row, column) + bend(row + 1, column)) / 6);
     }
   }
-  if (bends.count < least_pixels) return {};
+  if (bends.count < least_pixels) return unmeasured;
   std::erase_if(pixels.pixels, [](float value) { return !std::isfinite(value); });
   const Cell cell{.centre_px = {place.row + (place.rows - 1) / 2.0, place.column + (place.columns - 1) / 2.0},
                   .mean = float(values.mean()),
                   .variance = float(values.variance()),
                   .low_tail = quantile(std::move(pixels.pixels), 0.1),
                   .roughness = float(bends.sum_of_squares / bends.count),
-                  .measured = true};
-  return std::isfinite(cell.variance + cell.roughness) ? cell : Cell{};
+                  .measured = true,
+                  .highest = unmeasured.highest,
+                  .highest_count = unmeasured.highest_count};
+  return std::isfinite(cell.variance + cell.roughness) ? cell : unmeasured;
 }
 
 }  // namespace
@@ -77,17 +79,20 @@ FrameSample sample_frame(const FrameSource& source, int frame, const std::vector
   const int rows = smaller(extent.rows / grid.rows, cell_rows * widest_cell / columns);
   // Where a read decodes more than the rows between two cells, one read is cheaper than several.
   const bool at_once = info.rows_per_block > extent.rows / grid.rows;
-  Image<float> held = at_once ? read_image(source, frame, whole(extent)) : Image<float>();
+  const FrameSample* const early = has_dark_frame(info) ? nullptr : source.early_sample(frame);
 
-  FrameSample sample{Image<Cell>(grid)};
+  FrameSample sample = early ? *early : FrameSample{Image<Cell>(grid)};
+  Image<float> held;
   for (int y = 0; y < grid.rows; ++y) {
     const int top = cell_start(y, grid.rows, extent.rows, rows);
-    if (!at_once) held = read_image(source, frame, {top, 0, rows, extent.columns});
+    const Region read = at_once ? whole(extent) : Region{top, 0, rows, extent.columns};
+    if (!at_once) held.pixels.clear();
     for (int x = 0; x < grid.columns; ++x) {
       const Region place{top, cell_start(x, grid.columns, extent.columns, columns), rows, columns};
-      Image<float> pixels = cropped(held, {at_once ? top : 0, place.column, rows, columns});
-      prepare(pixels, place, info, defects, sample);
-      sample.cells(y, x) = measure(std::move(pixels), place);
+      const std::vector<Defect> within = defects_within(defects, place);
+      if (early && within.empty()) continue;
+      if (held.pixels.empty()) held = read_image(source, frame, read);
+      sample.cells(y, x) = measure(cropped(held, {top - read.row, place.column, rows, columns}), place, info, within);
     }
   }
   return sample;

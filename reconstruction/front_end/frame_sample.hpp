@@ -14,14 +14,14 @@ struct Cell {
   float low_tail = 0;  ///< a tenth of the pixels lie below it
   /// The mean square of the second difference along both axes, scaled to equal the variance of white noise.
   float roughness = 0;
-  bool measured = false;  ///< false where too many pixels are clipped or not finite
+  bool measured = false;     ///< false where too many pixels are clipped or not finite
+  float highest = -FLT_MAX;  ///< of the raw pixels, even if it is not measured
+  int highest_count = 0;
 };
 
 /// A frame, as seen through up to 8 x 8 cells spread over it.
 struct FrameSample {
   Image<Cell> cells;
-  float highest = -FLT_MAX;  ///< of the raw pixels
-  int highest_count = 0;
 
   /// One value for each measured cell.
   std::vector<float> list(float Cell::* member) const;
@@ -29,7 +29,7 @@ struct FrameSample {
   float average(float Cell::* member) const;
 };
 
-/// Leaves the defects out.
+/// Leaves the defects out. Of a frame's early sample, only the cells that hold one are measured again.
 FrameSample sample_frame(const FrameSource& source, int frame, const std::vector<Defect>& defects);
 
 }  // namespace fpmkit

@@ -2,6 +2,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include <ranges>
+
 #include "reconstruction/core/error.hpp"
 #include "reconstruction/core/statistics.hpp"
 #include "reconstruction/cpu/cpu_backend.hpp"
@@ -42,9 +44,11 @@ float find_dark_level(const std::vector<FrameSample>& samples, float noise, floa
 
 /// A camera that clips at an unstated level gives its highest value again and again. The corrections would hide that.
 float find_clipping(const std::vector<FrameSample>& samples, float stated, float brightest) {
-  const float highest = std::ranges::max(samples, {}, &FrameSample::highest).highest;
-  int count = 0;
-  for (const FrameSample& sample : samples) count += sample.highest == highest ? sample.highest_count : 0;
+  auto cells = samples | std::views::transform(&FrameSample::cells) | std::views::transform(&Image<Cell>::pixels) |
+               std::views::join;
+  const float highest = std::ranges::max(cells, {}, &Cell::highest).highest;
+  std::int64_t count = 0;
+  for (const Cell& cell : cells) count += cell.highest == highest ? cell.highest_count : 0;
   return smaller(count >= 16 && brightest > 0 && highest > 1.001f * brightest ? highest : FLT_MAX, stated);
 }
 

@@ -2,6 +2,7 @@
 
 #include "reconstruction/operators/device_operators.hpp"
 #include "reconstruction/stages/device_band.hpp"
+#include "reconstruction/stages/device_frames.hpp"
 #include "reconstruction/stages/device_imager.hpp"
 #include "reconstruction/stages/device_workspace.hpp"
 
@@ -18,6 +19,10 @@ class DeviceBackend final : public Backend {
 
   std::unique_ptr<Band> load(const FrameSource& source, Region region, const std::stop_token& stop) override {
     return std::make_unique<DeviceBand<Device>>(device_, source, region, stop);
+  }
+
+  std::unique_ptr<FrameStore> reserve_frames(int slots, std::size_t frame_bytes) override {
+    return std::make_unique<DeviceFrameStore<Device>>(device_, slots, frame_bytes);
   }
 
   void clean(const CleanStack& stack, FrameRange frames, Region region, std::span<std::byte> pixels) override {

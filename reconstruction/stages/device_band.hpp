@@ -3,6 +3,7 @@
 #include "reconstruction/backend.hpp"
 #include "reconstruction/front_end/cleaner.hpp"
 #include "reconstruction/stages/cut.hpp"
+#include "reconstruction/stages/device_frames.hpp"
 
 namespace fpmkit {
 
@@ -20,10 +21,7 @@ class DeviceBand final : public Band {
       return;
     }
     pixels_ = device.template allocate<std::byte>(frames_ * frame_bytes());
-    device.fill(pixels_.get(), frames_, frame_bytes(), [&](int frame, std::span<std::byte> pixels) {
-      if (stop.stop_requested()) throw Cancelled();
-      source.read(frame, region, pixels);
-    });
+    load_raw(device, source, {0, frames_}, region, pixels_.get(), stop);
   }
 
   std::vector<FrameSurvey> survey(std::span<const Index> starts, Extent measured) const override {

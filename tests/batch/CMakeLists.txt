@@ -3,8 +3,8 @@ find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(PNG REQUIRED)
 
 fpmkit_test(batch
-  SOURCES batch_fixture.cpp batch_test.cpp faults_test.cpp ranks_test.cpp watch_test.cpp ../app/program.cpp
-    ../io/stack_file.cpp
+  SOURCES batch_fixture.cpp batch_test.cpp faults_test.cpp intake_test.cpp ranks_test.cpp watch_test.cpp
+    ../app/program.cpp ../io/stack_file.cpp
   LIBRARIES fpmkit::pipeline nlohmann_json::nlohmann_json HDF5::HDF5 PNG::PNG
 )
 add_dependencies(fpmkit-test-batch fpmkit)

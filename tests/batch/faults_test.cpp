@@ -9,6 +9,7 @@
 
 #include "reconstruction/cpu/cpu_backend.hpp"
 #include "tests/batch/batch_fixture.hpp"
+#include "tests/batch/forwarding_backend.hpp"
 
 namespace fpmkit {
 namespace {
@@ -19,25 +20,17 @@ using testing::Each;
 using testing::HasSubstr;
 
 /// The CPU's back end, with a hook where a job takes its device's memory and begins to read.
-class HookedBackend final : public Backend {
+class HookedBackend final : public ForwardingBackend {
  public:
-  explicit HookedBackend(std::function<void()> before_load) : before_load_(std::move(before_load)) {}
+  explicit HookedBackend(std::function<void()> before_load)
+      : ForwardingBackend(make_cpu_backend()), before_load_(std::move(before_load)) {}
 
-  DeviceInfo info() const override { return cpu_.info(); }
   std::unique_ptr<Band> load(const FrameSource& source, Region region, const std::stop_token& stop) override {
     before_load_();
-    return cpu_.load(source, region, stop);
+    return ForwardingBackend::load(source, region, stop);
   }
-  void clean(const CleanStack& stack, FrameRange frames, Region region, std::span<std::byte> pixels) override {
-    cpu_.clean(stack, frames, region, pixels);
-  }
-  std::unique_ptr<Workspace> open(const Plan& plan, int held_tiles) override { return cpu_.open(plan, held_tiles); }
-  void transform(Image<Complex>& image, Direction direction) override { cpu_.transform(image, direction); }
-  std::unique_ptr<Imager> make_imager(const Scene& scene) override { return cpu_.make_imager(scene); }
-  const ImageOperators& operators() const override { return cpu_.operators(); }
 
  private:
-  Backend& cpu_ = shared_cpu_backend();
   std::function<void()> before_load_;
 };
 

@@ -40,7 +40,8 @@ Backend& DevicePool::Lease::backend() {
 Processing DevicePool::Lease::processing() const {
   Processing processing = pool_.settings_.processing;
   processing.options.memory_bytes = pool_.host_bytes_ / sharers_;
-  if (!pool_.device_.is_host) processing.options.gpu_memory_bytes = pool_.device_bytes_ / sharers_;
+  if (!pool_.device_.is_host)
+    processing.options.gpu_memory_bytes = (pool_.device_bytes_ - pool_.aside_bytes_) / sharers_;
   return processing;
 }
 

@@ -2,6 +2,7 @@
 
 #include <tbb/global_control.h>
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 
@@ -39,12 +40,15 @@ class DevicePool {
   int jobs_for(const Capture& capture) const;
   /// Waits until one part in `sharers` of the device is free.
   Lease lease(int sharers, const std::stop_token& stop);
+  /// Keeps so much of a GPU's budget from later leases.
+  void set_aside(std::size_t bytes) { aside_bytes_ = bytes; }
 
  private:
   const BatchSettings& settings_;
   std::vector<std::unique_ptr<Backend>> idle_;
   DeviceInfo device_;
   std::size_t host_bytes_ = 0, device_bytes_ = 0;
+  std::atomic<std::size_t> aside_bytes_ = 0;
   int most_jobs_ = 1;
 
   std::mutex mutex_;

@@ -17,6 +17,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A few stray pictures must not claim the intake's room.
+constexpr int least_offered_frames = 4;
+
 /// Linux refuses a read lease on a file that is open for writing, even one that already has its full size. Network file
 /// systems refuse leases for other reasons too.
 bool is_open_for_writing(const fs::path& path) {
@@ -29,17 +32,17 @@ bool is_open_for_writing(const fs::path& path) {
   return ::fcntl(file.get(), F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
 }
 
+FolderContents survey_input(const fs::path& input, bool is_folder) try {
+  return is_folder ? survey_folder(input) : FolderContents{.others = with_continuations(input)};
+} catch (const Error&) {
+  return {};
+}
+
 /// Each file, and whether it is one of a folder's frames.
-std::map<fs::path, bool> list_files(const fs::path& input, bool is_folder) {
+std::map<fs::path, bool> list_files(const FolderContents& contents) {
   std::map<fs::path, bool> files;
-  try {
-    const FolderContents contents =
-        is_folder ? survey_folder(input) : FolderContents{.others = with_continuations(input)};
-    for (const auto* list : {&contents.frames, &contents.dark, &contents.flat, &contents.others}) {
-      for (const fs::path& file : *list) files[file] = list == &contents.frames;
-    }
-  } catch (const Error&) {
-    return {};
+  for (const auto* list : {&contents.frames, &contents.dark, &contents.flat, &contents.others}) {
+    for (const fs::path& file : *list) files[file] = list == &contents.frames;
   }
   return files;
 }
@@ -52,7 +55,9 @@ Arrival::Arrival(fs::path input) : input_(std::move(input)) {
 }
 
 bool Arrival::look() {
-  const std::map<fs::path, bool> present = list_files(input_, is_folder_);
+  FolderContents contents = survey_input(input_, is_folder_);
+  const std::map<fs::path, bool> present = list_files(contents);
+  frame_order_ = std::move(contents.frames);
   bool changed = std::erase_if(files_, [&](const auto& file) { return !present.contains(file.first); }) > 0;
   for (const auto& [path, is_frame] : present) {
     File& file = files_[path];
@@ -60,7 +65,7 @@ bool Arrival::look() {
       file = {now};
       changed = true;
     }
-    file.is_frame = is_frame;
+    if (file.is_frame != is_frame) file = {file.stamp, is_frame};
   }
   if (changed) changed_ = WatchClock::now();
   return changed;
@@ -86,12 +91,38 @@ void Arrival::read_frames(std::size_t budget_bytes) {
   });
 }
 
-std::shared_ptr<const ReadImages> Arrival::take_frames() {
+void Arrival::offer_frames(Intake& intake) {
+  if (frames_landed() < least_offered_frames) return;
+  std::vector<std::pair<const fs::path, File>*> fresh;
+  for (auto& file : files_) {
+    if (file.second.is_frame && file.second.taken.size() < file.second.pages.size()) fresh.push_back(&file);
+  }
+  tbb::parallel_for(0uz, fresh.size(), [&](std::size_t i) {
+    auto& [path, file] = *fresh[i];
+    file.taken.resize(file.pages.size());
+    try {
+      const ReadImages read{{{path, file.pages}}};
+      Recording recording = open_image_series({path}, 0, &read);
+      recording.name = input_;  // which may tell the colour
+      for (int page = 0; page < file.frame_count; ++page) file.taken[page] = intake.take(recording, page);
+    } catch (const Error&) {
+      return;  // it is told when the stack is opened
+    }
+  });
+}
+
+std::pair<std::shared_ptr<const ReadImages>, TakenFrames> Arrival::give_up_frames() {
   const auto images = std::make_shared<ReadImages>();
-  for (auto& [path, file] : files_) {
+  TakenFrames taken;
+  bool are_all_counted = true;
+  for (const fs::path& path : frame_order_) {
+    File& file = files_.at(path);
+    are_all_counted &= file.frame_count > 0;
+    file.taken.resize(file.frame_count);
+    taken.append_range(std::exchange(file.taken, {}));
     if (!file.pages.empty()) images->emplace(path, std::exchange(file.pages, {}));
   }
-  return images;
+  return {images, are_all_counted ? taken : TakenFrames()};
 }
 
 int Arrival::frames_landed() const {

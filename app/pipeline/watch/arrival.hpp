@@ -4,6 +4,7 @@
 #include <map>
 
 #include "app/pipeline/batch/fingerprint.hpp"
+#include "app/pipeline/watch/intake.hpp"
 #include "io/images/image_series.hpp"
 
 namespace fpmkit {
@@ -23,8 +24,10 @@ class Arrival {
   bool look();
   /// Reads the frames that have become whole, and keeps up to `budget_bytes` of them decoded.
   void read_frames(std::size_t budget_bytes);
-  /// Gives up the frames that it has read.
-  std::shared_ptr<const ReadImages> take_frames();
+  /// Hands the intake those that it has read since the last call.
+  void offer_frames(Intake& intake);
+  /// Gives up the frames that it has read, and what the intake made of them.
+  std::pair<std::shared_ptr<const ReadImages>, TakenFrames> give_up_frames();
 
   bool is_folder() const { return is_folder_; }
   int frames_landed() const;
@@ -41,11 +44,13 @@ class Arrival {
     bool is_frame = false, was_read = false;
     int frame_count = 0;  ///< 0 until it is found whole
     std::vector<Page> pages;
+    TakenFrames taken;  ///< of each page, once they have been offered
   };
 
   std::filesystem::path input_;
   bool is_folder_;
   std::map<std::filesystem::path, File> files_;
+  std::vector<std::filesystem::path> frame_order_;
   WatchClock::time_point changed_ = WatchClock::now();
 };
 

@@ -1,16 +1,36 @@
 #include "app/pipeline/watch/live_reconstruction.hpp"
 
 #include <fmt/format.h>
+#include <tbb/parallel_for_each.h>
 
 #include <algorithm>
 #include <condition_variable>
 #include <cstring>
 #include <mutex>
 
-#include "app/pipeline/choose_backend.hpp"
+#include "app/pipeline/watch/intake.hpp"
 #include "io/limits.hpp"
 
 namespace fpmkit {
+namespace {
+
+std::shared_ptr<const ResultSource> solve_taken(const Capture& capture, const TakenFrames& taken, Intake& intake,
+                                                const Processing& processing, Backend& backend,
+                                                const Progress& progress) {
+  const auto make_store = [] { return std::make_shared<MemoryResult>(); };
+  Processing sharing = processing;
+  if (sharing.options.gpu_memory_bytes) *sharing.options.gpu_memory_bytes -= intake.share_bytes();
+  try {
+    return process_capture(intake.attach(capture, taken), sharing, backend, make_store, progress);
+  } catch (const std::exception&) {
+    if (intake.share_bytes() == 0 || progress.stop.stop_requested()) throw;
+  }
+  // It may have lacked only the intake's memory.
+  intake.allow_device(false);
+  return process_capture(capture, processing, backend, make_store, progress);
+}
+
+}  // namespace
 
 class LiveReconstruction::PushedFrames final : public Frames {
  public:
@@ -44,12 +64,16 @@ class LiveReconstruction::PushedFrames final : public Frames {
     const std::scoped_lock lock(mutex_);
     if (!frames_[frame].empty()) throw Error(fmt::format("frame {} was pushed twice", frame));
     frames_[frame] = std::move(copy);
-    if (--missing_ == 0) completed_.notify_all();
+    --missing_;
+    fresh_.push_back(frame);
+    pushed_.notify_all();
   }
 
-  void wait(const std::stop_token& stop) {
+  /// Waits for frames that it has not yet named. Empty once there are no more.
+  std::vector<int> next(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    if (!completed_.wait(lock, stop, [&] { return missing_ == 0; })) throw Cancelled();
+    if (!pushed_.wait(lock, stop, [&] { return !fresh_.empty() || missing_ == 0; })) throw Cancelled();
+    return std::exchange(fresh_, {});
   }
 
   void require_complete() {
@@ -63,21 +87,27 @@ class LiveReconstruction::PushedFrames final : public Frames {
   FramesInfo info_;
   std::vector<std::vector<std::byte>> frames_;
   int missing_;
+  std::vector<int> fresh_;
   std::mutex mutex_;
-  std::condition_variable_any completed_;
+  std::condition_variable_any pushed_;
 };
 
 LiveReconstruction::LiveReconstruction(Input statements, const FramesInfo& frames, const Processing& processing,
-                                       Progress progress)
+                                       Progress progress, MakeBackend make_backend)
     : frames_(std::make_shared<PushedFrames>(frames)) {
   statements.arrays = {frames_};
   result_ = std::async(std::launch::async, [this, input = std::move(statements), processing,
-                                            progress = std::move(progress)]() mutable {
+                                            progress = std::move(progress),
+                                            make_backend = std::move(make_backend)]() mutable {
     const std::stop_callback pass_on(std::exchange(progress.stop, stop_.get_token()), [this] { stop_.request_stop(); });
-    const std::unique_ptr<Backend> backend = choose_backend(processing.options);
-    frames_->wait(progress.stop);
+    const std::unique_ptr<Backend> backend = make_backend(processing.options);
+    TakenFrames taken(frames_->info().count);
+    Intake intake(stated_setup(input), processing.options, *backend, 1, int(taken.size()));
+    for (std::vector<int> fresh; !(fresh = frames_->next(progress.stop)).empty();) {
+      tbb::parallel_for_each(fresh, [&](int frame) { taken[frame] = intake.take({.frames = frames_}, frame); });
+    }
     const Capture capture = open_input(input, processing.options, progress.part(0, 0));
-    return process_capture(capture, processing, *backend, [] { return std::make_shared<MemoryResult>(); }, progress);
+    return solve_taken(capture, taken, intake, processing, *backend, progress);
   });
 }
 

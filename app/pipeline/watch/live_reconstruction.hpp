@@ -2,16 +2,20 @@
 
 #include <future>
 
+#include "app/pipeline/choose_backend.hpp"
 #include "app/pipeline/process_capture.hpp"
 
 namespace fpmkit {
 
-/// Takes a stack's frames as a camera gives them. The device is started meanwhile, and the solve begins with the last
-/// frame, on a thread of its own.
+/// Takes a stack's frames as a camera gives them. A thread of its own samples and uploads each as it comes, and
+/// begins the solve with the last.
 class LiveReconstruction {
  public:
+  using MakeBackend = std::function<std::unique_ptr<Backend>(const Options&)>;
+
   /// `statements` describes the microscope, and has neither paths nor arrays. `progress` is told on the solving thread.
-  LiveReconstruction(Input statements, const FramesInfo& frames, const Processing& processing, Progress progress = {});
+  LiveReconstruction(Input statements, const FramesInfo& frames, const Processing& processing, Progress progress = {},
+                     MakeBackend make_backend = choose_backend);
   /// Cancels what is unfinished.
   ~LiveReconstruction();
 

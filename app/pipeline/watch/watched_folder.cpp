@@ -1,6 +1,7 @@
 #include "app/pipeline/watch/watched_folder.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "io/recording.hpp"
 #include "io/setup/lighting.hpp"
@@ -27,7 +28,7 @@ WatchedFolder::WatchedFolder(const WatchJob& job, const WatchEvents& events)
                 ": it cannot be watched and take the results too; give them a folder of their own");
 }
 
-void WatchedFolder::look() {
+void WatchedFolder::look(Intake& intake) {
   std::size_t spare_bytes = cache_bytes_;
   present_.clear();
   for (const Candidate& candidate : finder_.search(job_.folder, {identity_of(job_.settings.output_folder)})) {
@@ -35,6 +36,7 @@ void WatchedFolder::look() {
     entry.candidate = candidate;
     present_.push_back(&entry);
     if (WatchClock::now() >= entry.next_look) look_at(entry, spare_bytes);
+    if (entry.stage == Stage::arriving) entry.arrival.offer_frames(intake);
     if (entry.stage != Stage::settled) spare_bytes -= std::min(spare_bytes, entry.arrival.kept_bytes());
   }
 }
@@ -76,9 +78,9 @@ std::optional<Delivery> WatchedFolder::next(bool is_ending) {
 Delivery WatchedFolder::deliver(Entry& entry, bool is_overdue) {
   entry.stage = Stage::tried;
   const std::filesystem::path& path = entry.candidate.path;
-  Delivery delivery{make_batch_stack(path), is_overdue, entry.result_is_suspect};
+  Delivery delivery{make_batch_stack(path), {}, is_overdue, entry.result_is_suspect};
   delivery.is_new_folder = entry.arrival.is_folder() && entry.outcome.status == StackOutcome::Status::pending;
-  delivery.stack.read_ahead = entry.arrival.take_frames();
+  std::tie(delivery.stack.read_ahead, delivery.taken) = entry.arrival.give_up_frames();
   for (const Entry* const earlier : present_) {
     if (earlier == &entry || !job_.settings.time_lapse) break;
     if (earlier->outcome.has_result() && earlier->candidate.path.parent_path() == path.parent_path())

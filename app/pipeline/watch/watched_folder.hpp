@@ -9,6 +9,7 @@ namespace fpmkit {
 /// A stack that seems whole, or has been waited for long enough.
 struct Delivery {
   BatchStack stack;
+  TakenFrames taken;
   bool is_overdue = false;
   bool result_is_suspect = false;       ///< since its files changed during its last turn
   bool is_new_folder = false;           ///< of frames, with no outcome yet
@@ -21,7 +22,9 @@ class WatchedFolder {
   /// Both must outlive it.
   WatchedFolder(const WatchJob& job, const WatchEvents& events);
 
-  void look();
+  int expected_frames() const { return expected_frames_; }
+
+  void look(Intake& intake);
   /// The first stack that is due. If the watch `is_ending`, none is waited for any longer.
   std::optional<Delivery> next(bool is_ending);
   /// Takes what became of the last delivery. Returns false if that is no news, since the stack is still arriving.
