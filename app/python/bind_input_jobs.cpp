@@ -56,9 +56,9 @@ nb::tuple reconstruct(const Request& request, bool measure_resolution, const Cal
     result = ArrayResult::from(process_capture(capture, {request.options, measure_resolution},
                                                *choose_backend(request.options), make_store, progress));
   });
-  std::vector<std::string> inputs;  // as text, since pathlib is slow to import
-  for (const std::filesystem::path& file : capture.files) inputs.push_back(absolute(file));
-  return nb::make_tuple(result, to_texts(capture.notes), to_texts(inputs));
+  nb::list inputs;  // as text, since pathlib is slow to import
+  for (const std::filesystem::path& file : capture.files) inputs.append(to_text(absolute(file)));
+  return nb::make_tuple(result, to_texts(capture.notes), nb::tuple(inputs));
 }
 
 /// By the fields of the package's Pose.

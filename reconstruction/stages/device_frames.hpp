@@ -31,10 +31,9 @@ class DeviceFrameStore final : public FrameStore {
 };
 
 template <class Pixel, class Device>
-void cut_region(Device& device, const std::byte* const* frames, int count, int frame_columns, Region region,
-                Pixel* to) {
+void cut_region(Device& device, const ResidentFrame* frames, int count, int frame_columns, Region region, Pixel* to) {
   device.for_each({count, region.rows, region.columns}, [=] FPMKIT_SHARED(int frame, int row, int column) {
-    const auto* const from = reinterpret_cast<const Pixel*>(frames[frame]);
+    const auto* const from = reinterpret_cast<const Pixel*>(frames[frame].pixels);
     to[(std::size_t(frame) * region.rows + row) * region.columns + column] =
         from[std::size_t(region.row + row) * frame_columns + region.column + column];
   });
@@ -47,24 +46,22 @@ void load_raw(Device& device, const FrameSource& source, FrameRange frames, Regi
   const PixelType type = source.info().pixel_type;
   const int columns = source.info().microscope.frame.columns;
   const std::size_t bytes = region.extent().area() * pixel_bytes(type);
-  std::vector<const std::byte*> resident(frames.count);
-  for (int i = 0; i < frames.count; ++i) {
-    const ResidentFrame frame = source.resident(frames.first + i);
-    if (frame.device == &device) resident[i] = frame.pixels;
-  }
+  std::vector<ResidentFrame> resident(frames.count);
+  for (int i = 0; i < frames.count; ++i) resident[i] = source.resident(frames.first + i);
+  const auto is_here = [&](int i) { return resident[i].device == &device; };
 
   for (int first = 0, end = 0; first < frames.count; first = end) {
-    while (end < frames.count && (resident[end] == nullptr) == (resident[first] == nullptr)) ++end;
+    while (end < frames.count && is_here(end) == is_here(first)) ++end;
     const int count = end - first;
     std::byte* const run = to + first * bytes;
-    if (resident[first] == nullptr) {
+    if (!is_here(first)) {
       device.fill(run, count, bytes, [&](int frame, std::span<std::byte> pixels) {
         if (stop.stop_requested()) throw Cancelled();
         source.read(frames.first + first + frame, region, pixels);
       });
       continue;
     }
-    const auto places = upload(device, std::span<const std::byte* const>(&resident[first], count));
+    const auto places = upload(device, std::span<const ResidentFrame>(&resident[first], count));
     if (type == PixelType::uint16) {
       cut_region(device, places.get(), count, columns, region, reinterpret_cast<std::uint16_t*>(run));
     } else {

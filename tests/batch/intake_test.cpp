@@ -112,7 +112,7 @@ TEST_F(IntakeTest, KeepsToItsShareAndLeavesTheCpuOneCopy) {
   const std::size_t stack_bytes = all_frames * tiny_extent.area() * sizeof(float);
   const auto resident_count = [&](Backend& backend, std::size_t budget_bytes) {
     Intake intake({}, {.gpu_memory_bytes = budget_bytes}, backend, 2, all_frames);
-    TakenFrames frames(3 * all_frames);
+    TakenFrames frames(3uz * all_frames);
     for (auto& frame : frames) frame = intake.take(blank, 0);
     return std::ranges::count_if(frames, [](const auto& frame) { return frame && !frame->store.expired(); });
   };
