@@ -8,6 +8,7 @@
 #include "calibration/rig/sites.hpp"
 #include "reconstruction/core/memory_stack.hpp"
 #include "reconstruction/fft/stockham.hpp"
+#include "reconstruction/plan/sampling.hpp"
 #include "reconstruction/reconstruct.hpp"
 
 namespace fpmkit {
@@ -86,9 +87,11 @@ double agreeing_radius(const Image<Complex>& a, const Image<Complex>& b) {
 
 double measure_resolution_m(const FrameSource& calibrated, const Options& options, Backend& backend,
                             const std::stop_token& stop) {
-  const Extent frame = calibrated.info().microscope.frame;
+  Microscope microscope = calibrated.info().microscope;
+  microscope.optics.numerical_aperture = options.numerical_aperture.value_or(microscope.optics.numerical_aperture);
+  const Extent frame = microscope.frame;
   // With its surround and its margin, the site fills one tile of the fastest kind.
-  const int margin = make_plan(calibrated.info(), options).sampling.margin;
+  const int margin = analyse_sampling(microscope).margin;
   const int tile = fast_tile_side(margin, backend.info().largest_tile);
   const int site_side = std::max(tile - 4 * margin, least_site_side);
   const Options unfiltered{
