@@ -56,6 +56,8 @@ Microscope stated_microscope(const SimulationSettings& settings) {
 
   Microscope microscope{settings.optics, board_leds(settings.board), settings.frame};
   multiplex(microscope.leds, settings.board.multiplex, settings.optics.numerical_aperture);
+  if (!settings.drift_px.empty() && settings.drift_px.size() != microscope.leds.size())
+    throw Error("the drift must have one entry for each LED");
   // The reader's own check, so that whatever is simulated can be opened again.
   check_plausible(microscope, {.wavelength = "wavelength",
                                .camera_pixel = "camera pixel",

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "reconstruction/core/microscope.hpp"
 
@@ -60,6 +61,7 @@ struct SimulationSettings {
   double defocus_m = 0;
   Misalignment misalignment;
   CameraSettings camera;
+  std::vector<Point> drift_px;  ///< how far the specimen has moved in each frame; empty if it is still
   std::uint64_t seed = 1;
 };
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 #include "datasets/model/board.hpp"
 #include "datasets/model/camera.hpp"
@@ -76,14 +77,15 @@ Simulation::Simulation(const SimulationSettings& settings, Backend& backend, con
              .brightness = led_brightness(info_.frame_count(), settings.misalignment.brightness_scatter, settings.seed),
              .zernike_rad = random_aberration(settings.aberration_rad, settings.seed),
              .defocus_m = settings.defocus_m},
-      grid_(choose_grid(settings, truth_.microscope.leds, backend.info())) {
-  imager_ =
-      backend.make_imager({.specimen = sample_specimen(
-                               specimen ? specimen : make_phantom(settings, grid_.specimen_pixel_m()), grid_, truth_),
-                           .specimen_pixel_m = grid_.specimen_pixel_m(),
-                           .origin_m = grid_.origin_m,
-                           .pupil = make_pupil(settings.optics, truth_.zernike_rad, settings.defocus_m, grid_),
-                           .wavelength_m = settings.optics.wavelength_m});
+      grid_(choose_grid(settings, truth_.microscope.leds, backend.info())),
+      backend_(backend),
+      scene_{.specimen =
+                 sample_specimen(specimen ? specimen : make_phantom(settings, grid_.specimen_pixel_m()), grid_, truth_),
+             .specimen_pixel_m = grid_.specimen_pixel_m(),
+             .origin_m = grid_.origin_m,
+             .pupil = make_pupil(settings.optics, truth_.zernike_rad, settings.defocus_m, grid_),
+             .wavelength_m = settings.optics.wavelength_m} {
+  if (settings.drift_px.empty()) imager_ = backend.make_imager(std::exchange(scene_, {}));
 }
 
 Image<float> Simulation::expose(int frame) const {
@@ -91,7 +93,12 @@ Image<float> Simulation::expose(int frame) const {
   Image<float> intensity(grid_.image_extent());
   const std::scoped_lock lock(imager_mutex_);
   // Unless isolated, this thread could take up another read while it waits for the imager's tasks, and lock twice.
-  tbb::this_task_arena::isolate([&] { imager_->expose(led, intensity.pixels); });
+  tbb::this_task_arena::isolate([&] {
+    if (imager_) return imager_->expose(led, intensity.pixels);
+    Scene moved = scene_;
+    moved.pupil = displaced(scene_.pupil, settings_.drift_px[frame], grid_);
+    backend_.make_imager(moved)->expose(led, intensity.pixels);
+  });
   return intensity;
 }
 

@@ -35,7 +35,9 @@ class Simulation final : public FrameSource {
   StackInfo info_;
   Truth truth_;
   FieldGrid grid_;
-  std::unique_ptr<Imager> imager_;
+  Backend& backend_;
+  Scene scene_;                     ///< kept only if the specimen drifts
+  std::unique_ptr<Imager> imager_;  ///< made only if it does not
   mutable std::mutex imager_mutex_;
 };
 

@@ -46,4 +46,15 @@ Image<Complex> make_pupil(const Optics& optics, std::span<const double> zernike_
   return pupil;
 }
 
+Image<Complex> displaced(Image<Complex> pupil, Point shift_px, const FieldGrid& grid) {
+  for (int row = 0; row < pupil.extent.rows; ++row) {
+    for (int column = 0; column < pupil.extent.columns; ++column) {
+      const double turns = shift_px.row * frequency_at(row, pupil.extent.rows) / grid.padded.rows +
+                           shift_px.column * frequency_at(column, pupil.extent.columns) / grid.padded.columns;
+      pupil(row, column) = pupil(row, column) * phasor(float(-2 * std::numbers::pi * turns));
+    }
+  }
+  return pupil;
+}
+
 }  // namespace fpmkit

@@ -14,4 +14,7 @@ std::vector<double> random_aberration(double rms_rad, std::uint64_t seed);
 Image<Complex> make_pupil(const Optics& optics, std::span<const double> zernike_rad, double defocus_m,
                           const FieldGrid& grid);
 
+/// The pupil whose image lies so much farther on.
+Image<Complex> displaced(Image<Complex> pupil, Point shift_px, const FieldGrid& grid);
+
 }  // namespace fpmkit
