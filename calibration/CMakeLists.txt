@@ -12,6 +12,14 @@ fpmkit_library(calibration
   diagnosis/frame_health.cpp
   diagnosis/frame_statistics.cpp
   diagnosis/geometry_findings.cpp
+  drift/absorption.cpp
+  drift/hint.cpp
+  drift/motion.cpp
+  drift/prediction.cpp
+  drift/search.cpp
+  drift/sharpness.cpp
+  drift/sightings.cpp
+  drift/track.cpp
   first_guess.cpp
   fit/brightness.cpp
   fit/focus.cpp

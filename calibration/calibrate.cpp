@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "calibration/drift/hint.hpp"
+#include "calibration/drift/search.hpp"
 #include "calibration/first_guess.hpp"
 #include "calibration/fit/focus.hpp"
 #include "calibration/fit/refinement.hpp"
@@ -13,7 +15,6 @@ namespace {
 
 using Freedom = std::array<bool, pose_value_count>;
 
-constexpr double all_leds = 1e9;
 constexpr int round_sweeps = 12, most_rounds = 6;
 /// In spectrum samples: a smaller move of the discs is within the method's own bias.
 constexpr double least_move = 0.1;
@@ -42,7 +43,7 @@ double run_unless_worse(Refinement& refinement, const Refinement::Round& round, 
 double adopt_response(Rig& rig, Refinement& refinement, const Refinement::Round& round) {
   Response response = find_response(rig, refinement.trials(refinement.profile)[0]);
   if (response.exponent != 1) {
-    rig.linearise(response.exponent);
+    rig.reload(*rig.source, response.exponent);
     refinement.profile.brightness.clear();
     refinement.run(round);
     response.dark_field_gain = find_response(rig, refinement.trials(refinement.profile)[0]).dark_field_gain;
@@ -92,13 +93,31 @@ bool differs(const Pose& a, const Pose& b) {
 }
 
 double misfit_of(const Rig& rig, const Refinement& refinement, const Profile& profile) {
-  return rig.over_sites(TrialBatch(rig, refinement.trials(profile), all_leds).solve(5, true));
+  return rig.over_sites(TrialBatch(rig, refinement.trials(profile), all_leds).solve(judging_sweeps, true));
 }
 
-/// Each kind of correction must earn its place, in a fresh solve against the simpler profile.
-Profile best_supported(const Rig& rig, Refinement& refinement, const Pose& stated) {
+struct Verdict {
+  double misfit = 0;
+  bool may_drift = false;
+};
+
+/// One solve serves for both.
+Verdict judge(const Rig& rig, const Refinement& refinement) {
+  TrialBatch batch(rig, refinement.trials(refinement.profile), all_leds);
+  const double misfit = rig.over_sites(batch.solve(judging_sweeps, true));
+  return {misfit, may_hide_drift(rig, refinement.profile) && hints_at_drift(batch)};
+}
+
+bool first_site_hints_at_drift(const Rig& rig, const Refinement& refinement) {
+  TrialBatch batch(rig, std::vector{refinement.trials(refinement.profile).front()}, all_leds);
+  batch.solve(judging_sweeps, true);
+  return hints_at_drift(batch);
+}
+
+/// Each kind of correction must earn its place, in a fresh solve against the simpler profile. `least` starts as the
+/// misfit with all of them.
+Profile best_supported(const Rig& rig, Refinement& refinement, const Pose& stated, double least) {
   Profile best = refinement.profile;
-  double least = misfit_of(rig, refinement, best);
   const auto prefer = [&](const Profile& rival, double handicap) {
     const double misfit = misfit_of(rig, refinement, rival);
     if (!(misfit + handicap < least)) return;
@@ -157,11 +176,15 @@ Calibration calibrate(const FrameSource& source, const Options& options, Backend
 
   progress.update("calibrating", 0.8);
   const PupilField pupil = refinement.pupil_field();
-  calibration.profile = best_supported(rig, refinement, stated);
+  const Verdict verdict = judge(rig, refinement);
+  calibration.profile = best_supported(rig, refinement, stated, verdict.misfit);
   calibration.profile.pupil = pupil;
   calibration.profile.response_exponent = exponent;
   calibration.notes = describe(calibration, rig.stated(), rig.stated_na, guess.reason);
-  return calibration;
+  if (!verdict.may_drift) return calibration;
+  return allow_for_drift(std::move(rig), std::move(calibration), [&](const FrameSource& steadied) {
+    return calibrate(steadied, options, backend, {.stop = progress.stop});
+  });
 }
 
 Calibration calibrate_like(const Calibration& sibling, const FrameSource& source, const Options& options,
@@ -181,7 +204,7 @@ Calibration refocus(const FrameSource& source, const Profile& profile, const Opt
   with_aperture.numerical_aperture =
       options.numerical_aperture.value_or(apply_profile(profile, source.info().microscope).optics.numerical_aperture);
   Rig rig(source, with_aperture, backend, progress.stop);
-  if (profile.response_exponent != 1) rig.linearise(profile.response_exponent);
+  if (profile.response_exponent != 1) rig.reload(source, profile.response_exponent);
   Calibration calibration{.profile = profile, .succeeded = true};
   calibration.profile.pose.numerical_aperture = rig.stated_na;
 
@@ -189,7 +212,10 @@ Calibration refocus(const FrameSource& source, const Profile& profile, const Opt
   refinement.run({.reach = 2, .sweeps = 8});
   calibration.profile.pupil = refinement.pupil_field();
   calibration.notes = {"geometry from the profile", describe_focus(calibration.profile, rig.stated())};
-  return calibration;
+  if (!may_hide_drift(rig, refinement.profile) || !first_site_hints_at_drift(rig, refinement)) return calibration;
+  return allow_for_drift(std::move(rig), std::move(calibration), [&](const FrameSource& steadied) {
+    return refocus(steadied, profile, options, backend, {.stop = progress.stop});
+  });
 }
 
 }  // namespace fpmkit

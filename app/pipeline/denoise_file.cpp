@@ -9,6 +9,7 @@
 #include "io/setup/led_list.hpp"
 #include "io/stack_writer.hpp"
 #include "reconstruction/front_end/clean_stack.hpp"
+#include "reconstruction/front_end/drift.hpp"
 
 namespace fpmkit {
 namespace {
@@ -21,9 +22,7 @@ void add_to_summary(const Recipe& recipe, DenoisingSummary& summary) {
   summary.noise = std::max(summary.noise, recipe.noise);
   for (const FrameFilter& each : recipe.filters) summary.denoised_frames += each.filter.side > 1;
   for (const FrameLevels& each : recipe.levels) summary.frames_with_stray_light += each.stray != StrayLight{};
-  for (const Point drift_px : recipe.drift_px) {
-    summary.largest_drift_px = std::max(summary.largest_drift_px, length(drift_px));
-  }
+  summary.largest_drift_px = std::max(summary.largest_drift_px, largest_drift_px(recipe));
 }
 
 void write_frames(const CleanStack& stack, Backend& backend, StackWriter& writer, const Progress& progress) {

@@ -1,5 +1,7 @@
 #include "app/pipeline/process_capture.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "calibration/calibrate.hpp"
@@ -8,6 +10,7 @@
 #include "reconstruction/colour/colour_result.hpp"
 #include "reconstruction/core/memory_stack.hpp"
 #include "reconstruction/front_end/clean_stack.hpp"
+#include "reconstruction/front_end/drift.hpp"
 #include "reconstruction/plan/partition.hpp"
 #include "reconstruction/reconstruct.hpp"
 
@@ -55,6 +58,7 @@ class Channel {
     } else {
       calibration = fpmkit::calibrate(frames(), options, backend_, progress);
     }
+    if (calibration && clean_) remove_drift(*calibration);
   }
 
   int upsample() const { return make_plan(calibrated().info(), solve_options(processing_.options.upsample)).upsample; }
@@ -80,6 +84,16 @@ class Channel {
   std::optional<Calibration> calibration;
 
  private:
+  /// Notes it too, whether the calibration or the front end found it.
+  void remove_drift(Calibration& found) {
+    if (!found.drift_px.empty()) {
+      clean_ = std::make_unique<CleanStack>(
+          raw_, without_drift(clean_->recipe(), found.drift_px, clean_->info().microscope.optics));
+    }
+    if (const double largest_px = largest_drift_px(clean_->recipe()); largest_px > 0)
+      found.notes.push_back(fmt::format("drift of up to {:.2f} pixels removed", largest_px));
+  }
+
   const FrameSource& frames() const { return clean_ ? *clean_ : raw_; }
   CalibratedStack calibrated() const { return {frames(), calibration ? calibration->profile : Profile{}}; }
 

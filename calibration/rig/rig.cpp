@@ -60,6 +60,7 @@ Site load_site(Backend& backend, const FrameSource& source, Region region, const
 
 Rig::Rig(const FrameSource& stack, const Options& given, Backend& device, const std::stop_token& stop_token)
     : source(&stack),
+      clean(stack.clean_stack()),
       backend(device),
       options{.defocus_um = given.defocus_um, .filter = false, .kernel = given.kernel, .leave_out = given.leave_out},
       stop(stop_token),
@@ -80,8 +81,8 @@ Rig::Rig(const FrameSource& stack, const Options& given, Backend& device, const 
   }
 }
 
-void Rig::linearise(double exponent) {
-  linearised_source = std::make_unique<CalibratedStack>(*source, Profile{.response_exponent = exponent});
+void Rig::reload(const FrameSource& stack, double exponent) {
+  linearised_source = std::make_unique<CalibratedStack>(stack, Profile{.response_exponent = exponent});
   source = linearised_source.get();
   for (Site& site : sites) {
     const double trust = site.trust;

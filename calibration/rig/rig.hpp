@@ -26,10 +26,11 @@ struct Trial {
 struct Rig {
   /// Chooses and loads the sites.
   Rig(const FrameSource& stack, const Options& given, Backend& device, const std::stop_token& stop_token);
-  /// Loads the sites again, through a response curve.
-  void linearise(double exponent);
+  /// Loads the sites again, from a stack of the same microscope and through a response curve.
+  void reload(const FrameSource& stack, double exponent);
 
   const FrameSource* source;
+  const CleanStack* clean;  ///< the stack that it was made with, if that came from the front end
   Backend& backend;
   Options options;  ///< with the tile side set
   std::stop_token stop;
@@ -45,6 +46,11 @@ struct Rig {
   /// The spacing of a site's spectrum.
   double step_na() const { return stated().optics.wavelength_m / (side() * stated().optics.pixel_m()); }
 };
+
+/// A reach that takes in every LED.
+inline constexpr double all_leds = 1e9;
+/// So many sweeps show how well a guess fits.
+inline constexpr int judging_sweeps = 5;
 
 /// Trials that the engine solves side by side. All take the LEDs that the first has within `reach` times its NA, and
 /// its NA.

@@ -44,6 +44,9 @@ struct Calibration {
   bool succeeded = false;          ///< if not, the profile changes nothing and a note says why
   bool sign_is_settled = false;    ///< whether the frames show that the phase is not inverted
   std::vector<std::string> notes;  ///< what was changed, and on what evidence
+  /// How far the specimen had moved in each frame, if that showed only against predicted frames. It belongs to one
+  /// stack, so no profile keeps it.
+  std::vector<Point> drift_px;
 };
 
 /// Throws an Error if the profile is for another number of LEDs.

@@ -8,6 +8,7 @@
 #include "reconstruction/core/error.hpp"
 #include "reconstruction/cpu/cpu_backend.hpp"
 #include "reconstruction/front_end/dark_frame.hpp"
+#include "reconstruction/front_end/denoiser.hpp"
 #include "reconstruction/front_end/optical_flow.hpp"
 
 namespace fpmkit {
@@ -37,11 +38,20 @@ Image<float> view_of(const FrameSource& source, int frame, const std::vector<Def
   for (const Defect& defect : defects_within(defects, region)) {
     view(defect.pixel.row - region.row, defect.pixel.column - region.column) = NAN;
   }
-  const Image<float> around = cpu_operators().morph(view, Morphology::closing, 1);
-  for (std::size_t i = 0; i < view.pixels.size(); ++i) {
-    if (!std::isfinite(view.pixels[i])) view.pixels[i] = std::isfinite(around.pixels[i]) ? around.pixels[i] : 0;
+  return with_gaps_filled(std::move(view), cpu_operators());
+}
+
+/// One general filter that does the work of two.
+Filter in_turn(const Filter& first, const Filter& second) {
+  const int side = first.side + second.side - 1;
+  Image<float> weights({side, side});
+  for (int i = 0; i < first.side * first.side; ++i) {
+    for (int j = 0; j < second.side * second.side; ++j) {
+      weights(i / first.side + j / second.side, i % first.side + j % second.side) +=
+          first.weights[i] * second.weights[j];
+    }
   }
-  return view;
+  return general_filter(weights);
 }
 
 }  // namespace
@@ -74,6 +84,23 @@ std::vector<Point> find_drift_px(const FrameSource& source, const std::vector<De
   }
   std::fill(drift_px.begin() + last + 1, drift_px.end(), drift_px[last]);
   return drift_px;
+}
+
+Recipe without_drift(Recipe recipe, std::vector<Point> drift_px, const Optics& optics) {
+  const SpeckleModel model(optics);
+  tbb::parallel_for(std::size_t(0), drift_px.size(), [&](std::size_t frame) {
+    FrameFilter& own = recipe.filters[frame];
+    own.shift = {int(std::lround(drift_px[frame].row)), int(std::lround(drift_px[frame].column))};
+    const Point fraction_px{drift_px[frame].row - own.shift.row, drift_px[frame].column - own.shift.column};
+    if (fraction_px == Point{}) return;
+    own = {.filter = in_turn(own.filter, model.wiener_filter(0, fraction_px)), .shift = own.shift};
+  });
+  recipe.drift_px = std::move(drift_px);
+  return recipe;
+}
+
+double largest_drift_px(const Recipe& recipe) {
+  return recipe.drift_px.empty() ? 0 : length(std::ranges::max(recipe.drift_px, {}, length));
 }
 
 }  // namespace fpmkit

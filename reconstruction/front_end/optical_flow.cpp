@@ -1,5 +1,6 @@
 #include "reconstruction/front_end/optical_flow.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 namespace fpmkit {
@@ -12,11 +13,6 @@ constexpr double settled_px = 1e-3, least_correlation = 0.7;
 
 struct Level {
   Image<float> before, after;
-};
-
-struct Flow {
-  Point step_px;
-  double correlation = 0;
 };
 
 /// A band-pass: the blur drops the frequencies that a coarse camera aliases, and the Laplacian drops the background.
@@ -49,10 +45,28 @@ Flow flow_between(const Image<float>& before, const Image<float>& aligned, Point
   const double damping = 1e-3 * (yy + xx), determinant = (yy + damping) * (xx + damping) - yx * yx;
   return {{clamped(((xx + damping) * y_error - yx * x_error) / determinant, -1.0, 1.0),
            clamped(((yy + damping) * x_error - yx * y_error) / determinant, -1.0, 1.0)},
-          ab / std::sqrt(aa * bb)};
+          ab / std::sqrt(aa * bb),
+          yy,
+          yx,
+          xx};
 }
 
 }  // namespace
+
+Image<float> with_gaps_filled(Image<float> image, const ImageOperators& operators) {
+  if (std::ranges::all_of(image.pixels, [](float value) { return std::isfinite(value); })) return image;
+  const auto highest = operators.statistics(image).highest;
+  std::ranges::replace(image.pixels, INFINITY, larger(highest, 0.f));
+  const Image<float> around = operators.morph(image, Morphology::closing, 1);
+  for (std::size_t i = 0; i < image.pixels.size(); ++i) {
+    if (!std::isfinite(image.pixels[i])) image.pixels[i] = std::isfinite(around.pixels[i]) ? around.pixels[i] : 0;
+  }
+  return image;
+}
+
+Flow find_small_flow(const Image<float>& before, const Image<float>& after, const ImageOperators& operators) {
+  return flow_between(features(before, operators), features(after, operators), {});
+}
 
 std::optional<Point> find_translation_px(const Image<float>& before, const Image<float>& after,
                                          const ImageOperators& operators) {

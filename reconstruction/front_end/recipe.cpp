@@ -68,12 +68,9 @@ float noise_over_signal(const FrameSample& sample, float noise_variance) {
   return noise_variance / larger(quantile(variances, 0.9) - noise_variance, 0.1f * noise_variance);
 }
 
-FrameFilter choose_filter(const SpeckleModel& model, double ratio, float noise, Point drift_px) {
-  const Index shift{int(std::lround(drift_px.row)), int(std::lround(drift_px.column))};
-  const Point fraction_px{drift_px.row - shift.row, drift_px.column - shift.column};
-  if (fraction_px != Point{}) return {.filter = model.wiener_filter(ratio, fraction_px), .shift = shift};
-  if (ratio < least_filtered_noise_ratio) return {.shift = shift};
-  return {model.wiener_filter(ratio), largest_change_sigmas * noise, shift};
+FrameFilter choose_filter(const SpeckleModel& model, double ratio, float noise) {
+  if (ratio < least_filtered_noise_ratio) return {};
+  return {model.wiener_filter(ratio), largest_change_sigmas * noise};
 }
 
 /// Each frame's noise, and that of the darkest quarter of them.
@@ -105,7 +102,6 @@ Recipe make_recipe(const FrameSource& source, const Options& options, const std:
   const CameraRecord none, &camera = info.camera ? *info.camera : none;
   const int count = info.frame_count();
   Recipe recipe{.frame = info.microscope.frame, .defects = find_defects(source)};
-  recipe.drift_px = find_drift_px(source, recipe.defects, stop);
   std::vector<FrameSample> samples(count);
   std::vector<float> means(count), noise_ratios(count);
   tbb::parallel_for(0, count, [&](int frame) {
@@ -140,10 +136,10 @@ Recipe make_recipe(const FrameSource& source, const Options& options, const std:
       levels.stray = estimate_stray_light(samples[frame], recipe.frame, noise.of_frame[frame]);
     }
     recipe.filters[frame] =
-        choose_filter(model, smoothing * noise_ratios[frame], levels.exposure_gain * std::sqrt(noise.of_frame[frame]),
-                      recipe.drift_px.empty() ? Point{} : recipe.drift_px[frame]);
+        choose_filter(model, smoothing * noise_ratios[frame], levels.exposure_gain * std::sqrt(noise.of_frame[frame]));
   });
-  return recipe;
+  std::vector<Point> drift_px = find_drift_px(source, recipe.defects, stop);
+  return without_drift(std::move(recipe), std::move(drift_px), optics);
 }
 
 }  // namespace fpmkit

@@ -33,7 +33,8 @@ Request Session::request() const {
   // A profile is green's. Another colour has its own focus, and over the whole field is worth its own calibration.
   const bool is_colour = data_.capture->channels.size() > 1;
   if (is_colour && !asked.roi) return request;
-  asked.calibrate = is_colour && data_.calibration->found.succeeded;
+  // No profile holds drift, so that is found again.
+  asked.calibrate = (is_colour || !data_.calibration->found.drift_px.empty()) && data_.calibration->found.succeeded;
   if (data_.calibration->found.succeeded) {
     request.input.profile = data_.calibration->file;
     // The kept profile holds the rest of the set-up, but cannot name files outside its folder.
