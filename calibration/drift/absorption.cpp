@@ -18,7 +18,7 @@ struct Cover {
   Point place;  ///< of the cell in the pupil, whose rim has radius 1
 };
 
-std::map<std::pair<int, int>, std::vector<Cover>> covers_of_cells(const Prediction& prediction, int cell_side) {
+std::map<std::pair<int, int>, std::vector<Cover>> covers_of_cells(const FramePrediction& prediction, int cell_side) {
   const double radius = prediction.shape.pupil_radius;
   const int reach = int(radius) / cell_side + 2;
   std::map<std::pair<int, int>, std::vector<Cover>> covers;
@@ -35,7 +35,7 @@ std::map<std::pair<int, int>, std::vector<Cover>> covers_of_cells(const Predicti
   return covers;
 }
 
-double power_in_cell(const Prediction& prediction, std::pair<int, int> cell, int side) {
+double power_in_cell(const FramePrediction& prediction, std::pair<int, int> cell, int side) {
   double sum = 0;
   for (int i = 0; i < side * side; ++i)
     sum += power(
@@ -45,7 +45,7 @@ double power_in_cell(const Prediction& prediction, std::pair<int, int> cell, int
 
 }  // namespace
 
-Eigen::MatrixXd unabsorbed_shifts(const Prediction& prediction) {
+Eigen::MatrixXd unabsorbed_shifts(const FramePrediction& prediction) {
   // The solver's error is about the spectrum's power times the squared phase by which a disc departs from the mean of
   // those that overlap there. That phase is linear in each frame's tilt and piston, and in the pupil's bends.
   const Eigen::Index frames = std::ssize(prediction.exposures), tilts = 2 * frames, others = frames + bends;

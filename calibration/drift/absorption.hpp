@@ -12,6 +12,6 @@ namespace fpmkit {
 ///
 /// It gives nothing for a common shift, nor for one that is a symmetric linear function of the LED's direction, which
 /// is the same as defocus or astigmatism.
-Eigen::MatrixXd unabsorbed_shifts(const Prediction& prediction);
+Eigen::MatrixXd unabsorbed_shifts(const FramePrediction& prediction);
 
 }  // namespace fpmkit

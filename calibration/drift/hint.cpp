@@ -31,7 +31,7 @@ bool may_hide_drift(const Rig& rig, const Profile& profile) {
 
 bool hints_at_drift(TrialBatch& solved) {
   const std::vector<Sighting> sightings =
-      sight_frames(Prediction(solved), *solved.rig.source, frames_to_look_at(solved.plan.stack.frame_count()), {});
+      sight_frames(FramePrediction(solved), *solved.rig.source, frames_to_look_at(solved.plan.stack.frame_count()), {});
   double shared = 0, weights = 0, votes = 0, vote_squares = 0;
   for (std::size_t i = 1; i < sightings.size(); ++i) {
     if (sightings[i].frame != sightings[i - 1].frame + 1) continue;

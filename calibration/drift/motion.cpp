@@ -8,10 +8,10 @@
 namespace fpmkit {
 namespace {
 
-constexpr int most_jumps = 2;
+constexpr int most_jumps = 2, wanders_tried = 9;
 /// Standard deviations, which hold only what the frames do not show.
 constexpr double usual_drift_px = 3, usual_jump_px = 2;
-constexpr double least_wander_px = 0.03, most_wander_px = 10, wander_ratio = 2;
+constexpr double least_wander_px = 0.03, wander_ratio = 2;
 /// By how much a steady move or a jump must lower the surprise. Either could follow faults of the model a long way.
 constexpr double least_evidence = 20;
 
@@ -39,7 +39,8 @@ class MotionFit {
       if (better) best = rival;
       return better;
     };
-    for (double wander_px = least_wander_px; wander_px < most_wander_px; wander_px *= wander_ratio) {
+    for (int i = 0; i < wanders_tried; ++i) {
+      const double wander_px = least_wander_px * std::pow(wander_ratio, i);
       for (const bool steady : {false, true}) consider(fitted({wander_px, steady}));
     }
     // A jump first passes for wandering, and the less of that is needed, the better its place shows.

@@ -56,7 +56,7 @@ Image<Complex> solved_spectrum(TrialBatch& batch, int upsample) {
 
 }  // namespace
 
-Prediction::Prediction(TrialBatch& batch)
+FramePrediction::FramePrediction(TrialBatch& batch)
     : shape(batch.plan.shape),
       exposures(batch.running.tiles->exposures()),
       sizes_(batch.running.steering[0].control().sizes),
@@ -74,13 +74,13 @@ Prediction::Prediction(TrialBatch& batch)
                      region_.columns};
 }
 
-Complex Prediction::spectrum_at(Index frequency) const {
+Complex FramePrediction::spectrum_at(Index frequency) const {
   const int side = spectrum_.extent.rows;
   if (2 * std::max(std::abs(frequency.row), std::abs(frequency.column)) >= side) return {};
   return spectrum_(place_of(frequency.row, side), place_of(frequency.column, side));
 }
 
-Image<float> Prediction::frame(const Exposure& exposure, Point drift_px) const {
+Image<float> FramePrediction::frame(const Exposure& exposure, Point drift_px) const {
   const int reach = shape.reach();
   // A move of the image is a tilt of the pupil.
   const auto tilt = [&](double moved_px) {

@@ -6,9 +6,9 @@ namespace fpmkit {
 
 /// The frames that a batch's first trial predicts, from its field and its pupil as they stand. Its tiles must not be
 /// binned.
-class Prediction {
+class FramePrediction {
  public:
-  explicit Prediction(TrialBatch& batch);
+  explicit FramePrediction(TrialBatch& batch);
 
   /// The part of the site in which the prediction holds: on the camera, and in the tile's grid of camera pixels.
   Region region() const { return region_; }

@@ -1,7 +1,7 @@
 #include "calibration/drift/search.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <memory>
 #include <ranges>
 
 #include "calibration/calibrated_stack.hpp"
@@ -48,7 +48,10 @@ double misfit_of_sightings(std::span<const Sighting> sightings) {
 class DriftSearch {
  public:
   explicit DriftSearch(Rig rig)
-      : drift_px(rig.stated().leds.size()), rig_(std::move(rig)), captured_(*rig_.clean), steadied_(captured_) {
+      : drift_px(rig.stated().leds.size()),
+        rig_(std::move(rig)),
+        captured_(*rig_.clean),
+        steadied_(std::make_unique<CleanStack>(captured_)) {
     rig_.sites.resize(1);
   }
 
@@ -86,7 +89,8 @@ class DriftSearch {
  private:
   void move_on(const Track& step, double stretch) {
     for (auto [point, move] : std::views::zip(drift_px, step)) point = point + stretch * move;
-    steadied_.emplace(captured_.raw(), without_drift(captured_.recipe(), drift_px, captured_.info().microscope.optics));
+    steadied_ = std::make_unique<CleanStack>(
+        captured_.raw(), without_drift(captured_.recipe(), drift_px, captured_.info().microscope.optics));
   }
 
   /// The misfit of the present drift, and a better drift. It also brings the profile's pupil up to date.
@@ -100,17 +104,17 @@ class DriftSearch {
     TrialBatch batch(rig_, {&trial, 1}, all_leds);
     batch.solve(judging_sweeps, true);
 
-    const Prediction& prediction = prediction_.emplace(batch);
+    prediction_ = std::make_unique<FramePrediction>(batch);
     const std::vector<int> frames(std::from_range, std::views::iota(0, int(drift_px.size())));
     const std::vector<Sighting> sightings = sight_frames(
-        prediction, CalibratedStack(captured_, {.response_exponent = profile.response_exponent}), frames, drift_px);
-    return {misfit_of_sightings(sightings), fit_track(prediction, sightings, drift_px)};
+        *prediction_, CalibratedStack(captured_, {.response_exponent = profile.response_exponent}), frames, drift_px);
+    return {misfit_of_sightings(sightings), fit_track(*prediction_, sightings, drift_px)};
   }
 
   Rig rig_;
   const CleanStack& captured_;
-  std::optional<CleanStack> steadied_;
-  std::optional<Prediction> prediction_;  ///< of the last turn
+  std::unique_ptr<CleanStack> steadied_;
+  std::unique_ptr<FramePrediction> prediction_;  ///< of the last turn
 };
 
 }  // namespace

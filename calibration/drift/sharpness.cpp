@@ -17,15 +17,16 @@ using Shear = std::array<double, 3>;
 constexpr double longest_trial_px = 0.4, shortest_trial_px = 0.01, most_shear_px = 3;
 /// The field is judged up to so many times the objective's cut-off. Beyond that it is mostly noise.
 constexpr double judged_reach = 3;
-/// As a share of the gradient. A field that is in focus gains less by chance.
-constexpr double least_sharpening = 0.01;
+/// A field that is in focus gains a smaller share of its gradient by chance, and at a smaller shear. A specimen with
+/// few edges gains little however far it is out of focus.
+constexpr double least_sharpening = 0.01, least_shear_px = 0.1;
 
 Point sheared(const Shear& shear, Point place) {
   return {shear[0] * place.row + shear[1] * place.column, shear[1] * place.row + shear[2] * place.column};
 }
 
 /// Of the field with these shifts taken out of its frames. They leave the gradient's energy as it is.
-double mean_gradient(const Prediction& prediction, const Shear& shear) {
+double mean_gradient(const FramePrediction& prediction, const Shear& shear) {
   const double radius = prediction.shape.pupil_radius, reach = judged_reach * radius;
   const int side = smooth_length(int(2.5 * reach)), tile_px = prediction.shape.camera_side();
   Image<Complex> field({side, side});
@@ -52,7 +53,7 @@ double mean_gradient(const Prediction& prediction, const Shear& shear) {
 
 }  // namespace
 
-std::vector<Point> sharpening_shifts_px(const Prediction& prediction) {
+std::vector<Point> sharpening_shifts_px(const FramePrediction& prediction) {
   Shear best{};
   const double as_solved = mean_gradient(prediction, best);
   double least = as_solved;
@@ -72,7 +73,8 @@ std::vector<Point> sharpening_shifts_px(const Prediction& prediction) {
   }
 
   std::vector<Point> shifts_px(prediction.exposures.size());
-  if (least > (1 - least_sharpening) * as_solved) return shifts_px;
+  if (least > (1 - least_sharpening) * as_solved && std::hypot(best[0], best[1], best[2]) < least_shear_px)
+    return shifts_px;
   const Index axial = prediction.exposures.front().centre;
   for (const Exposure& exposure : prediction.exposures) {
     const Point place{double(exposure.centre.row - axial.row), double(exposure.centre.column - axial.column)};

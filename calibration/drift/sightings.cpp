@@ -17,7 +17,7 @@ double Sighting::trust() const {
   return weight * std::pow(1 - unexplained(), 2) / (unexplained() + least_unexplained) / pixels_per_speckle;
 }
 
-std::vector<Sighting> sight_frames(const Prediction& prediction, const FrameSource& captured,
+std::vector<Sighting> sight_frames(const FramePrediction& prediction, const FrameSource& captured,
                                    std::span<const int> frames, std::span<const Point> drift_px) {
   std::vector<Sighting> sightings(frames.size());
   tbb::parallel_for(std::size_t(0), frames.size(), [&](std::size_t i) {

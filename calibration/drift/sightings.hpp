@@ -18,7 +18,7 @@ struct Sighting {
 };
 
 /// For these frames of a stack, each predicted with its drift, if that list is not empty.
-std::vector<Sighting> sight_frames(const Prediction& prediction, const FrameSource& captured,
+std::vector<Sighting> sight_frames(const FramePrediction& prediction, const FrameSource& captured,
                                    std::span<const int> frames, std::span<const Point> drift_px);
 
 }  // namespace fpmkit

@@ -46,7 +46,7 @@ Eigen::MatrixXd shifts_from_moves(std::span<const Exposure> exposures) {
   return shifts;
 }
 
-MoveEquations equations_of(const Prediction& prediction, std::span<const Sighting> sightings,
+MoveEquations equations_of(const FramePrediction& prediction, std::span<const Sighting> sightings,
                            std::span<const Point> assumed_px, const Eigen::MatrixXd& shifts) {
   const Eigen::MatrixXd unabsorbed = unabsorbed_shifts(prediction);
   Eigen::VectorXd assumed(unabsorbed.cols());
@@ -79,7 +79,7 @@ void distrust_outliers(MoveEquations& equations, const Eigen::VectorXd& moves) {
 
 }  // namespace
 
-std::vector<Point> fit_track(const Prediction& prediction, std::span<const Sighting> sightings,
+std::vector<Point> fit_track(const FramePrediction& prediction, std::span<const Sighting> sightings,
                              std::span<const Point> assumed_px) {
   const Eigen::MatrixXd shifts = shifts_from_moves(prediction.exposures);
   MoveEquations equations = equations_of(prediction, sightings, assumed_px, shifts);
