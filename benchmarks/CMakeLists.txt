@@ -9,6 +9,7 @@ add_executable(fpmkit-bench
   bench.cpp
   calibration.cpp
   cpu_update.cpp
+  drift.cpp
   fftw_sweep.cpp
   inputs.cpp
   lighting.cpp

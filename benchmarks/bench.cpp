@@ -76,6 +76,7 @@ std::span<const Suite> suites() {
 #endif
       {"shapes", on_request, gpu, [](Bench&) { benchmark_shapes(*choose_backend({})); }},
       {"multiplexing", on_request, anywhere, [](Bench&) { benchmark_multiplexing(*choose_backend({})); }},
+      {"drift", on_request, anywhere, [](Bench&) { benchmark_drift(*choose_backend({})); }},
       {"microscopes", on_request, anywhere,
        [](Bench& b) { benchmark_random_microscopes(*choose_backend({}), b.draw); }},
       {"small-stacks", on_request, anywhere,

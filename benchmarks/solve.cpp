@@ -4,6 +4,7 @@
 #include "benchmarks/table.hpp"
 #include "datasets/simulator.hpp"
 #include "gpu/cuda_backend.hpp"
+#include "io/setup/board.hpp"
 #include "io/stack_reader.hpp"
 #include "reconstruction/core/memory_stack.hpp"
 #include "reconstruction/plan/partition.hpp"
@@ -69,11 +70,14 @@ void benchmark_shapes(Backend& gpu) {
   time_scene("128 x 128 x 225", {.frame = {128, 128}, .board = {.leds_per_side = 15}});
 
   const double reference = time_scene("the reference job", reference_job());
+  const auto listed = [](const char* text) {
+    return BoardSettings{.layout = BoardLayout::listed, .places = board_places(parse_board(text))};
+  };
   const std::pair<const char*, SimulationSettings> shapes[] = {
       {"1080 x 1440 x 64",
        {{1080, 1440}, {532e-9, 0.1, 3.45e-6, 3}, {.leds_per_side = 8, .pitch_m = 8e-3, .height_m = 0.18}}},
-      {"2160 x 2560 x 289", {.frame = {2160, 2560}, .board = {.leds_per_side = 17}}},
-      {"1200 x 1200, 91 LEDs in rings", {.frame = {1200, 1200}, .board = {.layout = BoardLayout::rings}}},
+      {"2160 x 2560 x 293, a disc", {.frame = {2160, 2560}, .board = listed("disc 19")}},
+      {"1200 x 1200 x 93, in rings", {.frame = {1200, 1200}, .board = listed("rings 1,8,12,16,24,32")}},
       {"1024 x 1024 x 121 at NA 0.4", {{1024, 1024}, {532e-9, 0.4, 6.5e-6, 20}, {.pitch_m = 8e-3, .height_m = 0.05}}},
       {"1001 x 1337 x 169", {.frame = {1001, 1337}, .board = {.leds_per_side = 13}}}};
   for (const auto& [name, scene] : shapes) {

@@ -33,6 +33,8 @@ void benchmark_solve(const std::filesystem::path& stack, bool is_reference_job);
 void benchmark_shapes(Backend& gpu);
 /// The picture from multiplexed frames against that from single LEDs.
 void benchmark_multiplexing(Backend& backend);
+/// The picture of a drifting specimen, with and without the front end.
+void benchmark_drift(Backend& backend);
 
 /// The time and peak memory of `fpmkit reconstruct`, from file to file.
 void benchmark_whole_process(const std::filesystem::path& stack, const char* device, bool is_reference_job);

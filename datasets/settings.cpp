@@ -21,8 +21,10 @@ void require_range(std::string_view name, double value, double least, double mos
 void check_board(const BoardSettings& board, const Misalignment& misalignment) {
   if (board.layout == BoardLayout::grid) {
     require_range("number of LEDs per side", board.leds_per_side, 1, 255);
-  } else {
+  } else if (board.layout == BoardLayout::rings) {
     require_range("number of LED rings", board.rings, 0, 127);
+  } else {
+    require_range("number of LEDs", double(board.places.size()), 1, 255 * 255);
   }
   require_range("number of LEDs in a frame", board.multiplex, 1, 16);
   require_range("LED pitch", board.pitch_m, 1e-5, 0.1, "metres");

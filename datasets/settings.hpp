@@ -19,7 +19,7 @@ inline constexpr std::array<std::pair<std::string_view, Phantom>, 5> phantom_nam
                                                                                     {"cells", Phantom::cells},
                                                                                     {"blank", Phantom::blank}}};
 
-enum class BoardLayout { grid, rings };
+enum class BoardLayout { grid, rings, listed };
 
 /// A flat LED board, centred on the optical axis, as its user states it.
 struct BoardSettings {
@@ -28,7 +28,8 @@ struct BoardSettings {
   int rings = 5;           ///< round a central LED; ring k holds 6k LEDs
   double pitch_m = 4e-3;   ///< between a grid's rows, or between rings
   double height_m = 65e-3;
-  int multiplex = 1;  ///< so many dark-field LEDs light each frame
+  int multiplex = 1;          ///< so many dark-field LEDs light each frame
+  std::vector<Point> places;  ///< of listed LEDs, in pitches
 };
 
 /// How the real board differs from the stated one.

@@ -1,5 +1,7 @@
 #include "app/pipeline/simulation_table.hpp"
 
+#include "io/setup/board.hpp"
+
 #include <numbers>
 
 namespace fpmkit {
@@ -43,6 +45,21 @@ Setting board_setting(Setting size, BoardLayout layout, BoardSettings& board) {
   return size;
 }
 
+Setting listed_board_setting(BoardSettings& board) {
+  const auto set = [&board](const std::string& text) {
+    try {
+      board.places = board_places(parse_board(text));
+    } catch (const Error& remedy) {
+      throw Error(fmt::format("board cannot be \"{}\"; {}", text, remedy.what()));
+    }
+    board.layout = BoardLayout::listed;
+  };
+  return {.key = "board",
+          .help = "Any other board, such as \"disc 19\" or \"rings 1,8,12\"",
+          .values = "BOARD",
+          .set = set};
+}
+
 }  // namespace
 
 std::vector<Setting> simulation_table(SimulationSettings& settings) {
@@ -72,7 +89,7 @@ std::vector<Setting> simulation_table(SimulationSettings& settings) {
              board_setting(
                  number_setting("rings", "N", "Rings round a central LED, in place of the grid", plain, board.rings),
                  BoardLayout::rings, board),
-             number_setting("pitch", "X", "The spacing of the LEDs", mm, board.pitch_m),
+             listed_board_setting(board), number_setting("pitch", "X", "The spacing of the LEDs", mm, board.pitch_m),
              number_setting("height", "X", "From the board to the specimen", mm, board.height_m),
              number_setting("multiplex", "N", "Dark-field LEDs in each frame", plain, board.multiplex)});
   add_group("Misalignment, which the stack does not state",

@@ -34,14 +34,14 @@ const std::vector<Shape>& shapes() {
   static const std::vector<Shape> all{
       {"small", {"--size=128,128", "--leds=15"}},
       {"odd", {"--size=301,437", "--leds=9"}},
-      {"rings", {"--size=400,400", "--rings=5"}},
+      {"rings", {"--size=400,400", "--board=rings 1,8,12,16,24,32"}},
       {"high-na", {"--size=512,512", "--na=0.4", "--magnification=20", "--pitch=8mm", "--height=50mm"}},
       {"8-bit",
        {"--size=1080,1440", "--leds=8", "--pitch=8mm", "--height=180mm", "--camera-pixel=3.45um", "--magnification=3",
         "--photons=200", "--read-noise=1", "--dark-level=4", "--saturation=255"},
        {"--board=8x8", "--pitch=8mm", "--height=180mm", "--pixel=3.45um", "--magnification=3", "--na=0.1",
         "--wavelength=532nm"}},
-      {"scmos", {"--size=2160,2560", "--leds=17"}},
+      {"scmos", {"--size=2160,2560", "--board=disc 19"}},
       {"reference", {"--size=2048,2048", "--leds=19"}}};
   return all;
 }

@@ -8,6 +8,8 @@
 namespace fpmkit {
 namespace {
 
+/// The fit takes the cube of their number.
+constexpr std::size_t most_searched_frames = 1024;
 constexpr int most_runs = 20, frames_per_run = 4;
 /// A chart or a jump shows drift in few frames, so a marked shift need be less sure. A false alarm costs only time.
 constexpr double slight_shift_px = 0.015, sigmas_if_slight = 2.5, marked_shift_px = 0.06, sigmas_if_marked = 1;
@@ -25,6 +27,7 @@ std::vector<int> frames_to_look_at(int count) {
 
 bool may_hide_drift(const Rig& rig, const Profile& profile) {
   return rig.clean != nullptr && rig.clean->recipe().drift_px.empty() &&
+         rig.stated().leds.size() <= most_searched_frames &&
          std::ranges::all_of(rig.stated().leds, [](const Led& led) { return led.group < 0; }) &&
          analyse_sampling(apply_profile(profile, rig.stated())).binning == 1;
 }

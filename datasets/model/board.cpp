@@ -31,8 +31,9 @@ std::vector<Point> ring_sites(int rings) {
 }  // namespace
 
 std::vector<Led> board_leds(const BoardSettings& board) {
-  const std::vector<Point> sites =
-      board.layout == BoardLayout::grid ? grid_sites(board.leds_per_side) : ring_sites(board.rings);
+  const std::vector<Point> sites = board.layout == BoardLayout::grid    ? grid_sites(board.leds_per_side)
+                                   : board.layout == BoardLayout::rings ? ring_sites(board.rings)
+                                                                        : board.places;
   std::vector<Led> leds;
   leds.reserve(sites.size());
   for (const Point site : sites) leds.push_back({board.pitch_m * site, board.height_m});

@@ -78,6 +78,12 @@ TEST_F(Simulate, LaysOutRingsOnRequest) {
   EXPECT_EQ(load(folder / "s.h5", "ptychogram").shape.at(0), 1 + 6 + 12);
 }
 
+TEST_F(Simulate, LaysOutAnyBoardThatCanBeStated) {
+  succeed("simulate -o s.h5 --size 16 16 --board 'disc 5'");
+  EXPECT_EQ(load(folder / "s.h5", "ptychogram").shape.at(0), 21);
+  EXPECT_THAT(refusal("simulate -o t.h5 --board 'star 5'"), says("board", "star 5", "rings"));
+}
+
 TEST_F(Simulate, TheSeedAloneChangesTheBytes) {
   succeed("simulate -o same.h5 --size 40 48 --leds 5");
   succeed("simulate -o other.h5 --size 40 48 --leds 5 --seed 2");
