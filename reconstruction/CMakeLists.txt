@@ -34,6 +34,8 @@ fpmkit_library(reconstruction
   plan/steps.cpp
   plan/tile_grid.cpp
   reconstruct.cpp
+  refine/refine.cpp
+  refine/windows.cpp
   solve/blank_frames.cpp
   solve/darkness.cpp
   solve/glimpses.cpp

@@ -48,6 +48,9 @@ class TileBatch {
   virtual std::vector<Complex> finish(std::span<const TileControl> controls, int first_tile) = 0;
 };
 
+class Refiner;
+struct WindowShape;
+
 /// One plan's state on a device.
 class Workspace {
  public:
@@ -62,6 +65,10 @@ class Workspace {
   virtual void copy_tiles_in(int first_tile, std::span<const std::byte> bytes) = 0;
   virtual std::vector<SeamFit> compare(std::span<const Seam> seams) = 0;
   virtual std::vector<Patch> measure(std::span<const Patch> patches) = 0;
+  /// With room for so many windows at once.
+  virtual std::unique_ptr<Refiner> make_refiner(const WindowShape& shape, int windows) = 0;
+  /// From now on adds this phase to what it blends. The cells start at the first tile's first measured pixel.
+  virtual void add_phase(const Image<float>& cells_rad, int cell_px) = 0;
   /// Blends rows of the output on the device.
   virtual void blend(std::span<const PhaseCorrection> corrections, int first_row, int rows) = 0;
   /// Fetches the rows last blended.

@@ -6,14 +6,16 @@
 
 #include "reconstruction/front_end/clean_stack.hpp"
 #include "reconstruction/plan/partition.hpp"
+#include "reconstruction/refine/refine.hpp"
 #include "reconstruction/solve/glimpses.hpp"
 #include "reconstruction/solve/report.hpp"
+#include "reconstruction/solve/schedule.hpp"
 #include "reconstruction/stitch/drift.hpp"
 
 namespace fpmkit {
 namespace {
 
-constexpr double solving_share = 0.95;
+constexpr double solving_share = 0.92, share_before_writing = 0.95;
 constexpr int samples_per_strip = 1 << 22;
 
 std::vector<SolvedTile> solve_tiles(const Plan& plan, const Partition& pieces, const FrameSource& source,
@@ -46,16 +48,11 @@ std::vector<SolvedTile> solve_tiles(const Plan& plan, const Partition& pieces, c
 /// Fetches the tiles for a strip from this row of the output on, and returns how many rows they allow.
 int fetch_strip(const Plan& plan, TileShelf& shelf, int row) {
   const Extent extent = plan.output_extent();
-  const std::vector<int>& starts = plan.grid.row_starts;
-  const int columns = plan.grid.extent().columns, top = plan.region.row * plan.upsample + row;
-  const auto first = std::ranges::upper_bound(starts, top / plan.upsample - plan.grid.measured.rows);
-  int rows = std::clamp(samples_per_strip / extent.columns, 1, extent.rows - row);
-  if (const int held_rows = shelf.capacity() / columns; held_rows < starts.end() - first) {
-    rows = std::min(rows, first[held_rows] * plan.upsample - top);
-  }
-  const auto end = std::ranges::upper_bound(starts, (top + rows - 1) / plan.upsample);
-  shelf.fetch({int(first - starts.begin()) * columns, int(end - first) * columns});
-  return rows;
+  const int rows = std::clamp(samples_per_strip / extent.columns, 1, extent.rows - row);
+  const int top_px = row / plan.upsample, end_px = divide_up(row + rows, plan.upsample);
+  const int held_px =
+      shelf.fetch_top_of({plan.region.row + top_px, plan.region.column, end_px - top_px, plan.region.columns});
+  return std::min(rows, (top_px + held_px) * plan.upsample - row);
 }
 
 /// Has the workspace work out each run of items whose tiles it can hold together. They come in the order of their rows.
@@ -75,15 +72,14 @@ auto in_held_runs(const Plan& plan, TileShelf& shelf, std::span<const Item> item
   return outcomes;
 }
 
-void write_strips(const Plan& plan, Workspace& workspace, TileShelf& shelf, ResultSink& sink,
-                  const Progress& progress) {
-  const std::vector<PhaseCorrection> corrections = match_tiles(plan, workspace, shelf);
+void write_strips(const Plan& plan, Workspace& workspace, TileShelf& shelf,
+                  std::span<const PhaseCorrection> corrections, ResultSink& sink, const Progress& progress) {
   const Extent extent = plan.output_extent();
   std::vector<float> buffers[2];
   std::future<void> writing;
   Extent strip{0, extent.columns};
   for (int row = 0, turn = 0; row < extent.rows; row += strip.rows, ++turn) {
-    progress.update("writing", solving_share + (1 - solving_share) * row / extent.rows);
+    progress.update("writing", share_before_writing + (1 - share_before_writing) * row / extent.rows);
     strip.rows = fetch_strip(plan, shelf, row);
     std::vector<float>& buffer = buffers[turn % 2];
     buffer.resize(2 * strip.area());
@@ -98,17 +94,19 @@ void write_strips(const Plan& plan, Workspace& workspace, TileShelf& shelf, Resu
 
 }  // namespace
 
-std::vector<PhaseCorrection> match_tiles(const Plan& plan, Workspace& workspace, TileShelf& shelf) {
+std::vector<PhaseCorrection> match_tiles(const Plan& plan, Workspace& workspace, TileShelf& shelf,
+                                         const Refinement* refinement) {
   const std::vector<Seam> seams = find_seams(plan.grid);
   const std::vector<SeamFit> fits = in_held_runs<Seam>(
       plan, shelf, seams, [](const Seam& seam) { return std::pair(seam.first_tile, seam.second_tile); },
       std::bind_front(&Workspace::compare, &workspace));
-  const std::vector<Patch> patches = in_held_runs<Patch>(
+  std::vector<Patch> patches = in_held_runs<Patch>(
       plan, shelf, lay_patches(plan.grid, plan.region),
       [](const Patch& patch) { return std::pair(patch.tile, patch.tile); },
       std::bind_front(&Workspace::measure, &workspace));
   std::vector<PhaseCorrection> corrections = match_phases(plan.grid, seams, fits);
   if (plan.options.filter) damp_drift(plan.grid, seams, fits, patches, corrections);
+  if (refinement != nullptr) refinement->run(workspace, shelf, corrections, patches);
   level_background(plan.grid, patches, plan.options.flatten, corrections);
   return corrections;
 }
@@ -124,9 +122,18 @@ Report reconstruct(const FrameSource& raw, const Options& options, Backend& back
   TileShelf shelf(plan, *workspace, pieces.held_tiles);
   sink.begin(plan.output_extent());
   std::vector<SolvedTile> tiles = solve_tiles(plan, pieces, source, backend, *workspace, shelf, progress);
+  const std::vector<PhaseCorrection> corrections = [&] {
+    if (plan.grid.count() == 1 || settling::sweeps(plan) == 0) return match_tiles(plan, *workspace, shelf);
+    const Windows windows(plan, tiles);
+    // The bands and the batch are gone, and their memory is free.
+    const std::size_t spare_bytes = pieces.peak_bytes - pieces.held_tiles * plan.finished_tile_bytes();
+    const Refinement refinement{windows, source, windows_at_once(windows, device, spare_bytes / 2),
+                                progress.part(solving_share, share_before_writing)};
+    return match_tiles(plan, *workspace, shelf, &refinement);
+  }();
   Report report = make_report(plan, std::move(tiles), device.name + ", " + workspace->method());
   report.evidence = std::move(evidence);
-  write_strips(plan, *workspace, shelf, sink, progress);
+  write_strips(plan, *workspace, shelf, corrections, sink, progress);
   progress.update("writing", 1);
   sink.finish(report);
   return report;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "reconstruction/stages/device_batch.hpp"
+#include "reconstruction/stages/device_refiner.hpp"
 #include "reconstruction/stages/tables.hpp"
 
 namespace fpmkit {
@@ -59,6 +60,17 @@ class DeviceWorkspace final : public Workspace {
     return download(shared_.device, buffer.get(), patches.size());
   }
 
+  std::unique_ptr<Refiner> make_refiner(const WindowShape& shape, int windows) override {
+    const BlendView spans{.row_spans = row_spans_.get(), .column_spans = column_spans_.get()};
+    return std::make_unique<DeviceRefiner<Device>>(shared_.device, shared_.plan, shared_.mosaic, spans, shape, windows);
+  }
+
+  void add_phase(const Image<float>& cells_rad, int cell_px) override {
+    const TileGrid& grid = shared_.plan.grid;
+    added_rad_ = upload(shared_.device, cells_rad.pixels);
+    added_ = {added_rad_.get(), cells_rad.extent, {grid.row_starts.front(), grid.column_starts.front()}, cell_px};
+  }
+
   void blend(std::span<const PhaseCorrection> corrections, int first_row, int rows) override {
     Device& device = shared_.device;
     const Plan& plan = shared_.plan;
@@ -69,6 +81,7 @@ class DeviceWorkspace final : public Workspace {
     blend_tiles(device, shared_.mosaic,
                 {upload(device, corrections).get(), row_spans_.get(), column_spans_.get(), samples, blended_.get(),
                  blended_.get() + blended_area_});
+    if (added_rad_) add_smooth_phase(device, added_, plan.upsample, samples, blended_.get() + blended_area_);
     device.finish();
   }
 
@@ -85,6 +98,8 @@ class DeviceWorkspace final : public Workspace {
   BufferOf<Device, TileSpan> row_spans_, column_spans_;
   BufferOf<Device, Polar> fields_;
   WorkspaceView<Device> shared_;
+  BufferOf<Device, float> added_rad_;
+  PhaseCells added_;
   BufferOf<Device, float> blended_;
   std::size_t blended_area_ = 0;
 };

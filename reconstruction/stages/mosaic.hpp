@@ -1,6 +1,7 @@
 #pragma once
 
 #include "reconstruction/solve/messages.hpp"
+#include "reconstruction/stitch/seams.hpp"
 
 namespace fpmkit {
 
@@ -21,12 +22,7 @@ struct MosaicView {
   FPMKIT_INLINE Index within(int tile, int row, int column) const {
     return {row - starts[tile].row * upsample, column - starts[tile].column * upsample};
   }
-  /// Rises with the square of the distance from each edge, so that neighbours cross-fade along an S-curve.
-  FPMKIT_INLINE float weight(Index sample) const {
-    const float y = float(smaller(sample.row, samples().rows - 1 - sample.row)) + 0.5f;
-    const float x = float(smaller(sample.column, samples().columns - 1 - sample.column)) + 0.5f;
-    return y * y * x * x;
-  }
+  FPMKIT_INLINE float weight(Index sample) const { return cross_fade_weight(sample, samples()); }
 };
 
 }  // namespace fpmkit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reconstruction/refine/refiner.hpp"
 #include "reconstruction/stages/device.hpp"
 #include "reconstruction/stages/mosaic.hpp"
 #include "reconstruction/stitch/background.hpp"
@@ -61,6 +62,7 @@ struct BlendView {
   const TileSpan *row_spans = nullptr, *column_spans = nullptr;
   Region samples;  ///< of the whole camera's upsampled field
   float *amplitude = nullptr, *phase = nullptr;
+  int stride = 1;  ///< from one of these samples to the next; the extent counts those that are taken
 };
 
 /// Amplitudes are averaged apart from the phases, so that a left-over phase difference cannot darken a seam. Phases are
@@ -69,7 +71,7 @@ template <class Device>
 void blend_tiles(Device& device, const MosaicView& mosaic, const BlendView& blend) {
   const float step_px = 1 / float(mosaic.upsample);
   device.for_each({1, blend.samples.rows, blend.samples.columns}, [=] FPMKIT_SHARED(int, int row, int column) {
-    const int y = blend.samples.row + row, x = blend.samples.column + column;
+    const int y = blend.samples.row + row * blend.stride, x = blend.samples.column + column * blend.stride;
     const TileSpan rows = blend.row_spans[y / mosaic.upsample], columns = blend.column_spans[x / mosaic.upsample];
     Polar mean{};
     float weights = 0, heaviest = 0;
@@ -92,6 +94,15 @@ void blend_tiles(Device& device, const MosaicView& mosaic, const BlendView& blen
     const std::size_t at = std::size_t(row) * blend.samples.columns + column;
     blend.amplitude[at] = mean.amplitude;
     blend.phase[at] = mean.phase_rad;
+  });
+}
+
+template <class Device>
+void add_smooth_phase(Device& device, const PhaseCells& cells, int upsample, Region samples, float* phase_rad) {
+  const float step_px = 1 / float(upsample);
+  device.for_each({1, samples.rows, samples.columns}, [=] FPMKIT_SHARED(int, int row, int column) {
+    phase_rad[std::size_t(row) * samples.columns + column] +=
+        cells.at(float(samples.row + row) * step_px, float(samples.column + column) * step_px);
   });
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "reconstruction/core/complex.hpp"
+#include "reconstruction/core/lane_math.hpp"
 #include "reconstruction/plan/tile_grid.hpp"
 
 namespace fpmkit {
@@ -43,6 +44,13 @@ struct PhaseCorrection {
            (slope_rad.column + bend_rad.column * x) * x;
   }
 };
+
+/// Rises with the square of the distance from each edge, so that neighbours cross-fade along an S-curve.
+FPMKIT_INLINE float cross_fade_weight(Index sample, Extent extent) {
+  const float y = float(smaller(sample.row, extent.rows - 1 - sample.row)) + 0.5f;
+  const float x = float(smaller(sample.column, extent.columns - 1 - sample.column)) + 0.5f;
+  return y * y * x * x;
+}
 
 /// Takes a smooth function of the camera pixel off the phase, to second order within each tile. It is called from many
 /// threads.

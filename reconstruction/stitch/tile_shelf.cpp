@@ -23,11 +23,8 @@ constexpr std::size_t piece_bytes = 16 << 20;
 }  // namespace
 
 TileShelf::TileShelf(const Plan& plan, Workspace& workspace, int capacity)
-    : workspace_(workspace),
-      tile_count_(plan.grid.count()),
-      capacity_(capacity),
-      tile_bytes_(plan.finished_tile_bytes()) {
-  if (capacity_ >= tile_count_) return;
+    : workspace_(workspace), grid_(plan.grid), capacity_(capacity), tile_bytes_(plan.finished_tile_bytes()) {
+  if (capacity_ >= grid_.count()) return;
   // /tmp often lies in memory.
   const char* const chosen = std::getenv("TMPDIR");
   folder_ = chosen != nullptr ? chosen : "/var/tmp";
@@ -37,7 +34,7 @@ TileShelf::TileShelf(const Plan& plan, Workspace& workspace, int capacity)
   ::unlink(name.c_str());
   file_.reset(::fdopen(descriptor, "w+"));
   if (!file_) fail(folder_, errno);
-  if (const int code = ::posix_fallocate(descriptor, 0, off_t(tile_count_ * tile_bytes_))) fail(folder_, code);
+  if (const int code = ::posix_fallocate(descriptor, 0, off_t(grid_.count() * tile_bytes_))) fail(folder_, code);
 }
 
 template <class Move>
@@ -67,8 +64,35 @@ void TileShelf::keep(TileRange tiles) {
 
 void TileShelf::fetch(TileRange tiles) {
   if (!file_ || (tiles.first >= held_.first && tiles.end() <= held_.end())) return;
-  make_room({tiles.first, std::min(capacity_, tile_count_ - tiles.first)});
-  in_pieces(held_, [&](TileRange piece, std::span<std::byte> bytes) {
+  make_room({tiles.first, std::min(capacity_, grid_.count() - tiles.first)});
+  read(held_);
+}
+
+int TileShelf::fetch_top_of(Region pixels) {
+  if (!file_) return pixels.rows;
+  const auto under = [](const std::vector<int>& starts, int measured, int first_px, int end_px) {
+    const auto first = std::ranges::upper_bound(starts, first_px - measured);
+    return TileRange{int(first - starts.begin()), int(std::ranges::lower_bound(starts, end_px) - first)};
+  };
+  TileRange rows = under(grid_.row_starts, grid_.measured.rows, pixels.row, pixels.end_row());
+  const TileRange columns = under(grid_.column_starts, grid_.measured.columns, pixels.column, pixels.end_column());
+  const int width = grid_.extent().columns;
+  if (rows.count > capacity_ / width) {
+    rows.count = capacity_ / width;
+    pixels.rows = grid_.row_starts[rows.end()] - pixels.row;
+  }
+  if (columns.count == width) {
+    fetch({rows.first * width, rows.count * width});
+  } else {
+    // Only some of each row are read, which leaves no run held.
+    make_room({rows.first * width, 0});
+    for (int row = rows.first; row < rows.end(); ++row) read({row * width + columns.first, columns.count});
+  }
+  return pixels.rows;
+}
+
+void TileShelf::read(TileRange tiles) {
+  in_pieces(tiles, [&](TileRange piece, std::span<std::byte> bytes) {
     if (std::fread(bytes.data(), bytes.size(), 1, file_.get()) != 1) fail(folder_, errno);
     workspace_.copy_tiles_in(piece.first, bytes);
   });

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "reconstruction/refine/windows.hpp"
+#include "reconstruction/stitch/tile_shelf.hpp"
+
+namespace fpmkit {
+
+/// The whole-field refinement of the smooth phase. The frames whose LEDs lie near the aperture's rim show that phase
+/// best, but depend on light from well outside a tile. Here they are compared with windows cut from the joined field.
+struct Refinement {
+  const Windows& windows;
+  const FrameSource& source;
+  int windows_at_once = 1;
+  Progress progress;
+
+  /// Adds the phase that it finds to the patches, and to all that the workspace blends from now on.
+  void run(Workspace& workspace, TileShelf& shelf, std::span<const PhaseCorrection> corrections,
+           std::span<Patch> patches) const;
+};
+
+/// So many windows keep a device busy, and fit in this much of its memory. At least one.
+int windows_at_once(const Windows& windows, const DeviceInfo& device, std::size_t spare_bytes);
+
+}  // namespace fpmkit
