@@ -25,7 +25,7 @@ TEST_P(Budget, DoesNotChangeThePicture) {
   SimulationSettings settings = small_scene({330, 150});
   settings.board.leds_per_side = 3;
   const SmallStack stack(settings);
-  Options options{.iterations = 2, .upsample = 8, .roi = Region{11, 5, 300, 140}, .refine = false, .tile = 64};
+  Options options{.iterations = 2, .upsample = 8, .roi = Region{11, 5, 300, 140}, .tile = 64};
   const MemoryResult expected = solve(stack.frames, options, *backend);
 
   std::optional<std::size_t>& budget = backend->info().is_host ? options.memory_bytes : options.gpu_memory_bytes;
