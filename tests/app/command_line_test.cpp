@@ -81,7 +81,7 @@ TEST_F(Simulate, LaysOutRingsOnRequest) {
 TEST_F(Simulate, LaysOutAnyBoardThatCanBeStated) {
   succeed("simulate -o s.h5 --size 16 16 --board 'disc 5'");
   EXPECT_EQ(load(folder / "s.h5", "ptychogram").shape.at(0), 21);
-  EXPECT_THAT(refusal("simulate -o t.h5 --board 'star 5'"), says("board", "star 5", "rings"));
+  EXPECT_THAT(refusal("simulate -o t.h5 --board 'star 5'", 2), says("board", "star 5", "rings"));
 }
 
 TEST_F(Simulate, TheSeedAloneChangesTheBytes) {
