@@ -1,9 +1,30 @@
 #include "reconstruction/refine/refine.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace fpmkit {
 namespace {
+
+/// It fades out where the frames do, since the phase there mostly makes up for the margin.
+Image<float> measured_part(const WindowShape& shape, std::span<const float> cells) {
+  Image<float> part(shape.measured.extent());
+  for (int row = 0; row < part.extent.rows; ++row) {
+    const std::size_t first = std::size_t(shape.measured.row + row) * shape.cells.columns + shape.measured.column;
+    for (int column = 0; column < part.extent.columns; ++column)
+      part(row, column) = edge_ramp({row, column}, part.extent) * cells[first + column];
+  }
+  return part;
+}
+
+/// The fit has an error of its own, which is all that it finds on an empty slide. Only what exceeds that is kept.
+float share_to_keep(std::span<const float> phase_rad) {
+  constexpr double own_error_rad = 0.011;
+  const double found = std::inner_product(phase_rad.begin(), phase_rad.end(), phase_rad.begin(), 0.0);
+  const double own = own_error_rad * own_error_rad * double(phase_rad.size());
+  return found > own ? float(1 - std::pow(own / found, 2)) : 0;
+}
 
 /// The windows' phases, cross-faded over their overlaps.
 class PhaseMosaic {
@@ -13,16 +34,16 @@ class PhaseMosaic {
         mean_rad_(windows.grid().measured_region(TileRange{0, windows.grid().count()}).extent()),
         weights_(mean_rad_.extent) {}
 
-  void add(int window, std::span<const float> phase_rad) {
-    const WindowShape& shape = windows_.shape();
+  void add(int window, std::span<const float> cells_rad) {
+    const Image<float> phase_rad = measured_part(windows_.shape(), cells_rad);
+    const float gain = share_to_keep(phase_rad.pixels);
     const Region region = windows_.grid().measured_region(window);
     for (int row = 0; row < region.rows; ++row) {
-      const std::span line = phase_rad.subspan(std::size_t(shape.measured.row + row) * shape.cells.columns);
       for (int column = 0; column < region.columns; ++column) {
+        const int y = region.row + row, x = region.column + column;
         const float weight = cross_fade_weight({row, column}, region.extent());
-        const float share = weight / (weights_(region.row + row, region.column + column) += weight);
-        float& mean_rad = mean_rad_(region.row + row, region.column + column);
-        mean_rad += share * (line[shape.measured.column + column] - mean_rad);
+        const float share = weight / (weights_(y, x) += weight);
+        mean_rad_(y, x) += share * (gain * phase_rad(row, column) - mean_rad_(y, x));
       }
     }
   }

@@ -25,6 +25,13 @@ struct WindowShape {
   FPMKIT_INLINE Extent pixels() const { return {cells.rows * cell_px, cells.columns * cell_px}; }
 };
 
+/// Rises from 0 to 1 over the three cells within each edge.
+FPMKIT_INLINE float edge_ramp(Index cell, Extent extent) {
+  const int y = smaller(cell.row, extent.rows - 1 - cell.row),
+            x = smaller(cell.column, extent.columns - 1 - cell.column);
+  return smaller((float(y) + 0.5f) / 3, 1.f) * smaller((float(x) + 0.5f) / 3, 1.f);
+}
+
 /// A part of the joined field, and the frames that tell most about its smooth phase.
 struct Window {
   Index start;                          ///< its first camera pixel, which may lie outside the frames

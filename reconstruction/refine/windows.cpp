@@ -19,7 +19,7 @@ constexpr int most_cell_px = 16;
 constexpr int most_window_cells = 128;
 /// A frame shows no phase slower than its LED's distance from the rim, so farther ones show little that cells can hold.
 constexpr double farthest_from_rim = 0.36;
-constexpr std::size_t most_frames = 12;
+constexpr std::size_t most_frames = 10;
 
 Region overlap(Region a, Region b) {
   const int row = std::max(a.row, b.row), column = std::max(a.column, b.column);
@@ -58,7 +58,10 @@ Windows::Windows(const Plan& plan, std::span<const SolvedTile> tiles)
       basis_(zernike_basis(plan.shape)) {
   const int cell_px = int(std::clamp<double>(std::round(periods_per_cell * plan.sampling.samples_per_period), 1,
                                              std::min({most_cell_px, area_.rows, area_.columns})));
-  grid_ = cover({0, 0, area_.rows / cell_px, area_.columns / cell_px}, most_window_cells, WindowShape::margin);
+  // Windows need less overlap than tiles with their margin would get.
+  constexpr int overlap_margin = 7;
+  grid_ = cover({0, 0, area_.rows / cell_px, area_.columns / cell_px},
+                most_window_cells - 2 * (WindowShape::margin - overlap_margin), overlap_margin);
   const auto [rows, columns] = grid_.measured;
   const Extent cells{smooth_length(rows + 2 * WindowShape::margin), smooth_length(columns + 2 * WindowShape::margin)};
   shape_ = {.cells = cells,

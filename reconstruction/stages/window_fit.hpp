@@ -33,13 +33,11 @@ struct Scalars {
 
 FPMKIT_INLINE float dot(Complex a, Complex b) { return a.re * b.re + a.im * b.im; }
 
-/// Rises over three cells from the edge of the measured ones. Zero for a cell that was not measured.
+/// Zero for a cell that was not measured.
 FPMKIT_INLINE float coverage(const WindowView& view, int frame, int row, int column) {
   if (!(fabsf(view.intensities[view.at(frame, row, column)]) < FLT_MAX)) return 0;
   const Region measured = view.shape.measured;
-  const int y = smaller(row - measured.row, measured.end_row() - 1 - row);
-  const int x = smaller(column - measured.column, measured.end_column() - 1 - column);
-  return smaller((float(y) + 0.5f) / 3, 1.f) * smaller((float(x) + 0.5f) / 3, 1.f);
+  return edge_ramp({row - measured.row, column - measured.column}, measured.extent());
 }
 
 /// Takes the phase's spectrum among these unknowns to `objects`, in real space.
@@ -254,7 +252,7 @@ template <class Device>
 void solve(Device& device, const WindowView& view, const Scalars& scalars) {
   begin(device, view);
   // The first rounds mostly find the stray fields, and with them how far each frame can be trusted.
-  constexpr int steps[] = {5, 8, 14};
+  constexpr int steps[] = {4, 6, 10};
   for (int round = 0; round < 3; ++round) {
     if (round > 0) model_fields(device, view);
     linearise(device, view, scalars);

@@ -56,7 +56,7 @@ struct WindowView {
   }
 };
 
-/// Images with one for each window, frame or plane, among which a loop's group stands.
+/// Where a loop's group lies among the batch's windows, frames and planes, which are the unknown spectra.
 struct WindowGroup {
   int window, frame, plane;
 
