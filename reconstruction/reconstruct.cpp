@@ -95,7 +95,7 @@ void write_strips(const Plan& plan, Workspace& workspace, TileShelf& shelf,
 }  // namespace
 
 std::vector<PhaseCorrection> match_tiles(const Plan& plan, Workspace& workspace, TileShelf& shelf,
-                                         const Refinement* refinement) {
+                                         const PhaseRefinement* refinement) {
   const std::vector<Seam> seams = find_seams(plan.grid);
   const std::vector<SeamFit> fits = in_held_runs<Seam>(
       plan, shelf, seams, [](const Seam& seam) { return std::pair(seam.first_tile, seam.second_tile); },
@@ -127,8 +127,8 @@ Report reconstruct(const FrameSource& raw, const Options& options, Backend& back
     const Windows windows(plan, tiles);
     // The bands and the batch are gone, and their memory is free.
     const std::size_t spare_bytes = pieces.peak_bytes - pieces.held_tiles * plan.finished_tile_bytes();
-    const Refinement refinement{windows, source, windows_at_once(windows, device, spare_bytes / 2),
-                                progress.part(solving_share, share_before_writing)};
+    const PhaseRefinement refinement{windows, source, windows_at_once(windows, device, spare_bytes / 2),
+                                     progress.part(solving_share, share_before_writing)};
     return match_tiles(plan, *workspace, shelf, &refinement);
   }();
   Report report = make_report(plan, std::move(tiles), device.name + ", " + workspace->method());

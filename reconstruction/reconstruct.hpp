@@ -6,7 +6,7 @@
 
 namespace fpmkit {
 
-struct Refinement;
+struct PhaseRefinement;
 
 /// From frames to a stitched field. The next band is read while one is solved, and rows are written while the next
 /// ones are blended. Throws Cancelled if asked to stop; the sink is finished only on success. The evidence is passed on
@@ -16,6 +16,6 @@ Report reconstruct(const FrameSource& source, const Options& options, Backend& b
 
 /// The phases that join a workspace's solved tiles, and level their background. A refinement runs between the two.
 std::vector<PhaseCorrection> match_tiles(const Plan& plan, Workspace& workspace, TileShelf& shelf,
-                                         const Refinement* refinement = nullptr);
+                                         const PhaseRefinement* refinement = nullptr);
 
 }  // namespace fpmkit

@@ -68,8 +68,8 @@ void cut_window(const Window& window, Refiner& refiner, TileShelf& shelf,
 
 }  // namespace
 
-void Refinement::run(Workspace& workspace, TileShelf& shelf, std::span<const PhaseCorrection> corrections,
-                     std::span<Patch> patches) const {
+void PhaseRefinement::run(Workspace& workspace, TileShelf& shelf, std::span<const PhaseCorrection> corrections,
+                          std::span<Patch> patches) const {
   const WindowShape& shape = windows.shape();
   if (shape.frames == 0) return;
   const std::unique_ptr<Refiner> refiner = workspace.make_refiner(shape, windows_at_once);

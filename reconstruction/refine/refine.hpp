@@ -7,7 +7,7 @@ namespace fpmkit {
 
 /// The whole-field refinement of the smooth phase. The frames whose LEDs lie near the aperture's rim show that phase
 /// best, but depend on light from well outside a tile. Here they are compared with windows cut from the joined field.
-struct Refinement {
+struct PhaseRefinement {
   const Windows& windows;
   const FrameSource& source;
   int windows_at_once = 1;

@@ -37,7 +37,7 @@ struct Source {
     const float last = float(width) - 1.001f;
     const float y = clamped((frequency.row - centre.row) * pupil_scale + float(pupil_reach), 0.f, last);
     const float x = clamped((frequency.column - centre.column) * pupil_scale + float(pupil_reach), 0.f, last);
-    const float *const above = pupil_rad + int(y) * width + int(x), *const below = above + width;
+    const float *const above = &pupil_rad[int(y) * width + int(x)], *const below = above + width;
     const float down = y - float(int(y)), right = x - float(int(x));
     return (1 - down) * (above[0] + right * (above[1] - above[0])) + down * (below[0] + right * (below[1] - below[0]));
   }

@@ -19,7 +19,7 @@ struct SolvedField {
         tiles(solve_batch(plan, *workspace, *backend.load(frames, whole(frames.info().microscope.frame), {}),
                           {0, plan.grid.count()}, [](const SweepState&) {})) {}
 
-  MemoryResult join(const Refinement* refinement = nullptr) {
+  MemoryResult join(const PhaseRefinement* refinement = nullptr) {
     MemoryResult result;
     result.begin(result.report.extent = plan.output_extent());
     workspace->blend(match_tiles(plan, *workspace, shelf, refinement), 0, plan.output_extent().rows);
@@ -29,7 +29,7 @@ struct SolvedField {
 
   MemoryResult refine(int windows_at_once = 1) {
     const Windows windows(plan, tiles);
-    const Refinement refinement{windows, source, windows_at_once, {}};
+    const PhaseRefinement refinement{windows, source, windows_at_once, {}};
     return join(&refinement);
   }
 
