@@ -9,7 +9,6 @@
 #include "reconstruction/refine/refine.hpp"
 #include "reconstruction/solve/glimpses.hpp"
 #include "reconstruction/solve/report.hpp"
-#include "reconstruction/solve/schedule.hpp"
 #include "reconstruction/solve/solve_pool.hpp"
 #include "reconstruction/stitch/drift.hpp"
 
@@ -127,11 +126,9 @@ Report reconstruct(const FrameSource& raw, const Options& options, Backend& back
   sink.begin(plan.output_extent());
   std::vector<SolvedTile> tiles = solve_tiles(plan, pieces, source, backend, *workspace, shelf, progress);
   const std::vector<PhaseCorrection> corrections = [&] {
-    if (plan.grid.count() == 1 || settling::sweeps(plan) == 0) return match_tiles(plan, *workspace, shelf);
+    if (!is_refined(plan)) return match_tiles(plan, *workspace, shelf);
     const Windows windows(plan, tiles);
-    // The bands and the batch are gone, and their memory is free.
-    const std::size_t spare_bytes = pieces.peak_bytes - pieces.held_tiles * plan.finished_tile_bytes();
-    const PhaseRefinement refinement{windows, source, windows_at_once(windows, device, spare_bytes / 2),
+    const PhaseRefinement refinement{windows, source, std::min(pieces.windows_at_once, windows.grid().count()),
                                      progress.part(solving_share, share_before_writing)};
     return match_tiles(plan, *workspace, shelf, &refinement);
   }();

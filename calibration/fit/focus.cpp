@@ -1,6 +1,7 @@
 #include "calibration/fit/focus.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "calibration/fit/parabola.hpp"
 #include "reconstruction/core/least_squares.hpp"
@@ -37,7 +38,11 @@ std::vector<Trial> focused(const Rig& rig, std::vector<Trial> trials) {
     for (int plane = -planes_each_way; plane <= planes_each_way; ++plane)
       defocus_of(tried.emplace_back(trial)) += plane_step_rad * float(plane);
   }
-  const std::vector<double> misfits = TrialBatch(rig, tried, focus_reach).solve(4, false);
+  // A GPU needs them all to be busy. On the host, that would be the peak of a small job's memory.
+  const int at_once = rig.backend.info().is_host ? 2 * planes : int(tried.size());
+  std::vector<double> misfits;
+  for (const auto some : std::span(tried) | std::views::chunk(at_once))
+    misfits.append_range(TrialBatch(rig, some, focus_reach).solve(4, false));
   for (std::size_t i = 0; i < trials.size(); ++i) {
     const auto own = std::span(misfits).subspan(i * planes, planes);
     if (std::ranges::min(own) > own[planes_each_way] - least_focus_gain) continue;

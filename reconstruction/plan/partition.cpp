@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "reconstruction/refine/windows.hpp"
+
 namespace fpmkit {
 namespace {
 
@@ -67,7 +69,11 @@ Partition partition(const Plan& plan, const DeviceInfo& device) {
       plan.order.size() * (plan.options.denoise ? sizeof(float) : pixel_bytes(plan.stack.pixel_type));
   const std::size_t raw_tile_bytes = plan.grid.measured.area() * stack_pixel_bytes,
                     finished_row_bytes = tiles.columns * plan.finished_tile_bytes();
-  const std::size_t usable = usable_bytes(plan, device), working_bytes = 2 * raw_tile_bytes + plan.tile_bytes();
+  // The refinement takes the room that the bands and the batch have left.
+  const RefinementBytes refining = refinement_bytes(plan);
+  const std::size_t least_refining_bytes = refining.modelling + refining.per_window;
+  const std::size_t usable = usable_bytes(plan, device),
+                    working_bytes = std::max(2 * raw_tile_bytes + plan.tile_bytes(), least_refining_bytes);
   const std::size_t least_bytes = std::min(tiles.rows, least_held_rows) * finished_row_bytes + working_bytes;
   if (least_bytes > usable) {
     throw Error(
@@ -106,8 +112,13 @@ Partition partition(const Plan& plan, const DeviceInfo& device) {
     largest_band = std::max(largest_band, region.extent().area() * stack_pixel_bytes);
     largest_batch = std::max(largest_batch, batches.back().count * plan.tile_bytes());
   }
-  pieces.peak_bytes =
-      held_rows * finished_row_bytes + std::min<std::size_t>(pieces.bands.size(), 2) * largest_band + largest_batch;
+  const std::size_t room_bytes =
+      std::max(std::min<std::size_t>(pieces.bands.size(), 2) * largest_band + largest_batch, least_refining_bytes);
+  pieces.peak_bytes = held_rows * finished_row_bytes + room_bytes;
+  if (is_refined(plan)) {
+    pieces.windows_at_once =
+        int(std::min<std::size_t>((room_bytes - refining.modelling) / refining.per_window, device.busy_tiles));
+  }
   return pieces;
 }
 

@@ -15,7 +15,8 @@ struct Partition {
   };
   std::vector<Piece> bands;
   int held_tiles = 0;          ///< so many finished tiles, in whole rows, fit on the device
-  std::size_t peak_bytes = 0;  ///< on the device: two bands, one batch and the held tiles
+  int windows_at_once = 0;     ///< of the refinement
+  std::size_t peak_bytes = 0;  ///< on the device: the held tiles, and two bands and one batch, or the windows
 };
 
 /// Keeps within the free memory and the options' budgets. Throws if even the smallest pieces do not fit.

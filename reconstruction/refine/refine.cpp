@@ -93,11 +93,4 @@ void PhaseRefinement::run(Workspace& workspace, TileShelf& shelf, std::span<cons
     patch.phase_rad += cells.at(float(patch.centre_px().row), float(patch.centre_px().column));
 }
 
-int windows_at_once(const Windows& windows, const DeviceInfo& device, std::size_t spare_bytes) {
-  constexpr std::size_t bytes_per_value = 80;  // for a cell of a frame, in all the fit's arrays
-  const std::size_t window_bytes = (windows.shape().frames + 1) * windows.shape().cells.area() * bytes_per_value;
-  return int(
-      std::clamp<std::size_t>(spare_bytes / window_bytes, 1, std::min(device.busy_tiles, windows.grid().count())));
-}
-
 }  // namespace fpmkit

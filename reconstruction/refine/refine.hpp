@@ -18,7 +18,4 @@ struct PhaseRefinement {
            std::span<Patch> patches) const;
 };
 
-/// So many windows keep a device busy, and fit in this much of its memory. At least one.
-int windows_at_once(const Windows& windows, const DeviceInfo& device, std::size_t spare_bytes);
-
 }  // namespace fpmkit

@@ -5,6 +5,7 @@
 
 #include "reconstruction/core/frame_source.hpp"
 #include "reconstruction/core/lane_math.hpp"
+#include "reconstruction/plan/plan.hpp"
 #include "reconstruction/stitch/seams.hpp"
 
 // What passes between the host's driver and a back end while the smooth phase is refined. Lengths are in cells, which
@@ -30,6 +31,13 @@ FPMKIT_INLINE float edge_ramp(Index cell, Extent extent) {
   const int y = smaller(cell.row, extent.rows - 1 - cell.row),
             x = smaller(cell.column, extent.columns - 1 - cell.column);
   return smaller((float(y) + 0.5f) / 3, 1.f) * smaller((float(x) + 0.5f) / 3, 1.f);
+}
+
+/// An output that is sampled finer than the LEDs ask for holds nothing more.
+inline int refining_upsample(const Plan& plan) {
+  int upsample = smaller(plan.upsample, plan.sampling.upsample);
+  while (plan.upsample % upsample != 0) ++upsample;
+  return upsample;
 }
 
 /// A part of the joined field, and the frames that tell most about its smooth phase.

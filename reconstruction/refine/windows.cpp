@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <tuple>
 
+#include "reconstruction/solve/schedule.hpp"
 #include "reconstruction/stages/tables.hpp"
 
 namespace fpmkit {
@@ -49,25 +51,43 @@ void average_cells(const FrameSource& source, int frame, Region region, int cell
   }
 }
 
+/// The shape has no frames yet.
+std::pair<TileGrid, WindowShape> lay_windows(const Plan& plan) {
+  const Region area = plan.grid.measured_region(TileRange{0, plan.grid.count()});
+  const int cell_px = int(std::clamp<double>(std::round(periods_per_cell * plan.sampling.samples_per_period), 1,
+                                             std::min({most_cell_px, area.rows, area.columns})));
+  // Windows need less overlap than tiles with their margin would get.
+  constexpr int overlap_margin = 7;
+  TileGrid grid = cover({0, 0, area.rows / cell_px, area.columns / cell_px},
+                        most_window_cells - 2 * (WindowShape::margin - overlap_margin), overlap_margin);
+  const auto [rows, columns] = grid.measured;
+  const Extent cells{smooth_length(rows + 2 * WindowShape::margin), smooth_length(columns + 2 * WindowShape::margin)};
+  const WindowShape shape{.cells = cells,
+                          .measured = {(cells.rows - rows) / 2, (cells.columns - columns) / 2, rows, columns},
+                          .cell_px = cell_px,
+                          .pupil_radius = plan.shape.pupil_radius * float(cell_px) / float(plan.shape.camera_side())};
+  return {std::move(grid), shape};
+}
+
 }  // namespace
+
+bool is_refined(const Plan& plan) { return plan.grid.count() > 1 && settling::sweeps(plan) > 0; }
+
+RefinementBytes refinement_bytes(const Plan& plan) {
+  if (!is_refined(plan)) return {};
+  constexpr std::size_t bytes_per_value = 80;  // for a cell of a frame, in all the fit's arrays
+  const WindowShape shape = lay_windows(plan).second;
+  const std::size_t upsample = refining_upsample(plan), binning = plan.shape.binning;
+  return {shape.pixels().area() * sizeof(Complex) * (2 * upsample * upsample + most_frames * binning * binning),
+          (most_frames + 1) * shape.cells.area() * bytes_per_value};
+}
 
 Windows::Windows(const Plan& plan, std::span<const SolvedTile> tiles)
     : plan_(plan),
       tiles_(tiles),
       area_(plan.grid.measured_region(TileRange{0, plan.grid.count()})),
       basis_(zernike_basis(plan.shape)) {
-  const int cell_px = int(std::clamp<double>(std::round(periods_per_cell * plan.sampling.samples_per_period), 1,
-                                             std::min({most_cell_px, area_.rows, area_.columns})));
-  // Windows need less overlap than tiles with their margin would get.
-  constexpr int overlap_margin = 7;
-  grid_ = cover({0, 0, area_.rows / cell_px, area_.columns / cell_px},
-                most_window_cells - 2 * (WindowShape::margin - overlap_margin), overlap_margin);
-  const auto [rows, columns] = grid_.measured;
-  const Extent cells{smooth_length(rows + 2 * WindowShape::margin), smooth_length(columns + 2 * WindowShape::margin)};
-  shape_ = {.cells = cells,
-            .measured = {(cells.rows - rows) / 2, (cells.columns - columns) / 2, rows, columns},
-            .cell_px = cell_px,
-            .pupil_radius = plan.shape.pupil_radius * float(cell_px) / float(plan.shape.camera_side())};
+  std::tie(grid_, shape_) = lay_windows(plan);
   for (int window = 0; window < grid_.count(); ++window) {
     frames_.push_back(choose_frames(window));
     shape_.frames = std::max(shape_.frames, int(frames_.back().size()));

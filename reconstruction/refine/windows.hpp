@@ -5,6 +5,15 @@
 
 namespace fpmkit {
 
+/// A single tile has nothing round it to learn from.
+bool is_refined(const Plan& plan);
+
+/// On the device: to model one window at full resolution, and for each window of a batch.
+struct RefinementBytes {
+  std::size_t modelling = 0, per_window = 0;
+};
+RefinementBytes refinement_bytes(const Plan& plan);
+
 /// Overlapping windows over the solved field, each some tiles wide, and the frames that each looks at.
 class Windows {
  public:

@@ -14,9 +14,7 @@ class DeviceRefiner final : public Refiner {
   DeviceRefiner(Device& device, const Plan& plan, const MosaicView& mosaic, BlendView spans, const WindowShape& shape,
                 int windows)
       : device_(device), mosaic_(mosaic), blend_(spans) {
-    // An output that is sampled finer than the LEDs ask for holds nothing more.
-    int upsample = smaller(plan.upsample, plan.sampling.upsample);
-    while (plan.upsample % upsample != 0) ++upsample;
+    const int upsample = refining_upsample(plan);
     blend_.stride = plan.upsample / upsample;
     source_ = {.upsample = upsample,
                .binning = plan.shape.binning,
