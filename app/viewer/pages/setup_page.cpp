@@ -1,4 +1,5 @@
 #include <QComboBox>
+#include <QRegularExpression>
 #include <QTextBrowser>
 #include <algorithm>
 
@@ -21,8 +22,9 @@ QString table_row(const Finding& finding) {
   const std::pair<const char*, QColor> signs[] = {
       {"✓", ink::good}, {"ℹ", ink::accent}, {"▲", ink::mark}, {"✕", ink::bad}};
   const auto& [sign, colour] = signs[int(finding.severity)];
+  const QString topic = sentence(finding.topic).replace(QRegularExpression("(?<!Non)-"), " ");
   return QString("<tr><td style='color:%1' width=22><b>%2</b></td><td width=120><b>%3</b></td><td>%4%5</td></tr>")
-      .arg(colour.name(), sign, sentence(finding.topic), sentence(finding.message),
+      .arg(colour.name(), sign, topic, sentence(finding.message),
            finding.remedy.empty() ? "" : "<br><i>" + sentence(finding.remedy) + "</i>");
 }
 
