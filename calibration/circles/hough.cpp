@@ -57,7 +57,7 @@ Image<float> log_spectrum(const Image<float>& frame, int side) {
   }
   transform(spectrum, Direction::forward);
   Image<float> logarithm({side, side});
-  std::ranges::transform(spectrum.pixels, logarithm.pixels.begin(), power<float>);
+  std::ranges::transform(spectrum.pixels, logarithm.pixels.begin(), [](Complex value) { return power(value); });
   logarithm = smoothed(std::move(logarithm));
   for (float& value : logarithm.pixels) value = std::log(value + 1e-12f);
   return logarithm;
@@ -127,7 +127,7 @@ std::vector<Votes> vote_for_circles(std::span<const Image<Complex>> edge_spectra
   tbb::parallel_for(std::size_t(0), votes.size(), [&](std::size_t frame) {
     Image<Complex> product(extent);
     std::ranges::transform(edge_spectra[frame].pixels, inwards.pixels, product.pixels.begin(),
-                           times_conjugate<float, float>);
+                           [](Complex a, Complex b) { return times_conjugate(a, b); });
     transform(product, Direction::inverse);
     Image<float>& map = votes[frame].map = Image<float>(extent);
     std::ranges::transform(product.pixels, map.pixels.begin(), &Complex::re);

@@ -3,14 +3,10 @@
 #include <algorithm>
 
 #include "io/limits.hpp"
+#include "reconstruction/core/regions.hpp"
 
 namespace fpmkit::hdf5 {
 namespace {
-
-Region overlap(Region a, Region b) {
-  const int row = std::max(a.row, b.row), column = std::max(a.column, b.column);
-  return {row, column, std::min(a.end_row(), b.end_row()) - row, std::min(a.end_column(), b.end_column()) - column};
-}
 
 /// The chunks that a region touches, in the grid of chunks.
 Region chunks_under(Region region, Extent chunk) {

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "io/pixels/raw_file.hpp"
+#include "reconstruction/core/regions.hpp"
 #include "reconstruction/cpu/cpu_backend.hpp"
 
 namespace fpmkit {
@@ -139,9 +140,7 @@ SharedFrames interpolated(SharedFrames frames, PixelMask mask) {
   const FramesInfo info = frames->info();
   return frames_read_by(
       info, [=, source = std::move(frames)](int frame, int plane, Region region, std::span<std::byte> pixels) {
-        Region known{std::max(region.row - 1, 0), std::max(region.column - 1, 0)};
-        known.rows = std::min(region.end_row() + 1, info.extent.rows) - known.row;
-        known.columns = std::min(region.end_column() + 1, info.extent.columns) - known.column;
+        const Region known = with_surround(region, 1, info.extent);
         const Image<float> mosaic = read_floats(*source, frame, plane, known);
         Image<float> image(region.extent());
         for (int row = 0; row < region.rows; ++row) {

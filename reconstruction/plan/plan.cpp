@@ -6,6 +6,7 @@
 #include <set>
 
 #include "reconstruction/core/error.hpp"
+#include "reconstruction/core/regions.hpp"
 
 namespace fpmkit {
 namespace {
@@ -47,13 +48,6 @@ Region chosen_region(const Options& options, Extent frame) {
                             region.rows, region.columns, region.row, region.column, frame.rows, frame.columns));
   }
   return region;
-}
-
-/// Pixels round a region improve its edge, where the camera has them.
-Region with_surround(Region region, int width, Extent frame) {
-  const int row = std::max(region.row - width, 0), column = std::max(region.column - width, 0);
-  return {row, column, std::min(region.end_row() + width, frame.rows) - row,
-          std::min(region.end_column() + width, frame.columns) - column};
 }
 
 /// A larger tile samples the aperture's edge more finely and gives the better picture, so an area that fits one tile
@@ -127,6 +121,7 @@ Plan make_plan(StackInfo stack, Options options, int largest_tile) {
   plan.upsample = options.upsample.value_or(plan.sampling.upsample);
 
   const int margin = plan.sampling.margin;
+  // Pixels round a region improve its edge.
   const Region area = with_surround(plan.region, margin, microscope.frame);
   const int side = options.tile.value_or(tile_side(area, margin, largest_tile));
   plan.grid = cover(area, side, std::min(margin, side / 5));

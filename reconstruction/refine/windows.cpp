@@ -7,6 +7,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "reconstruction/core/regions.hpp"
 #include "reconstruction/solve/schedule.hpp"
 #include "reconstruction/stages/tables.hpp"
 
@@ -22,12 +23,6 @@ constexpr int most_window_cells = 128;
 /// A frame shows no phase slower than its LED's distance from the rim, so farther ones show little that cells can hold.
 constexpr double farthest_from_rim = 0.36;
 constexpr std::size_t most_frames = 10;
-
-Region overlap(Region a, Region b) {
-  const int row = std::max(a.row, b.row), column = std::max(a.column, b.column);
-  return {row, column, std::max(std::min(a.end_row(), b.end_row()) - row, 0),
-          std::max(std::min(a.end_column(), b.end_column()) - column, 0)};
-}
 
 /// Calls `take(cell, mean)` for each cell of a region that has measured pixels, all of them sound.
 template <class Take>

@@ -159,7 +159,8 @@ class DeviceBatch final : public TileBatch {
 
   void sweep_shared_frames() {
     const std::vector<StepRange>& all = shared_.plan.groups;
-    const std::span groups(all.begin(), std::ranges::upper_bound(all, view_.steps, {}, &StepRange::end));
+    const std::span groups(all.begin(),
+                           std::ranges::upper_bound(all, view_.steps, {}, [](StepRange group) { return group.end(); }));
     if (groups.empty() || shared_.sweeper.sweep_shared(view_, groups)) return;
     std::vector<staged::Pass> passes;
     for (const StepRange group : groups) passes.push_back({group, true});

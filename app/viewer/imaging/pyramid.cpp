@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reconstruction/core/error.hpp"
+#include "reconstruction/core/regions.hpp"
 
 namespace fpmkit::viewer {
 namespace {
@@ -10,11 +11,6 @@ namespace {
 constexpr int side = Pyramid::tile_side, overview_side = 1024;
 /// A layer of up to so many pixels is loaded at once, so that it replaces another without a flicker.
 constexpr std::size_t small_area = 1 << 20;
-
-Region overlap(Region a, Region b) {
-  const int row = std::max(a.row, b.row), column = std::max(a.column, b.column);
-  return {row, column, std::min(a.end_row(), b.end_row()) - row, std::min(a.end_column(), b.end_column()) - column};
-}
 
 template <class Visit>
 void for_each_tile(int level, Region region, const Visit& visit) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reconstruction/core/crop.hpp"
+#include "reconstruction/core/regions.hpp"
 #include "reconstruction/cpu/cpu_backend.hpp"
 
 namespace fpmkit::viewer {
@@ -12,12 +13,9 @@ using Result = std::shared_ptr<const ResultSource>;
 
 /// A region with its surround, as far as the image has one.
 struct Padded {
-  Padded(Region region, int reach, Extent image) {
-    const int row = std::max(region.row - reach, 0), column = std::max(region.column - reach, 0);
-    outer = {row, column, std::min(region.end_row() + reach, image.rows) - row,
-             std::min(region.end_column() + reach, image.columns) - column};
-    inner = {region.row - row, region.column - column, region.rows, region.columns};
-  }
+  Padded(Region region, int reach, Extent image)
+      : outer(with_surround(region, reach, image)),
+        inner{region.row - outer.row, region.column - outer.column, region.rows, region.columns} {}
   Region outer, inner;  ///< in the image, and in `outer`
 };
 
