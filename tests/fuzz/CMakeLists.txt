@@ -13,7 +13,8 @@ add_executable(fpmkit-fuzz targets.cpp ${parsers} ${root}/io/profile_file.cpp ${
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=undefined)
 target_compile_options(fpmkit-fuzz PRIVATE -O1 -w -gline-tables-only -D_GLIBCXX_ASSERTIONS ${sanitizers})
 target_include_directories(fpmkit-fuzz PRIVATE ${root})
-target_link_options(fpmkit-fuzz PRIVATE ${sanitizers})
+# The libraries hold a folder as one object, which brings those copies along. The first definition wins.
+target_link_options(fpmkit-fuzz PRIVATE ${sanitizers} LINKER:--allow-multiple-definition)
 target_precompile_headers(fpmkit-fuzz PRIVATE <fmt/format.h> <fmt/ranges.h> <algorithm> <filesystem> <functional> <map>
   <stop_token>)
 target_link_libraries(fpmkit-fuzz PRIVATE fpmkit::pipeline HDF5::HDF5 tomlplusplus::tomlplusplus)

@@ -60,7 +60,9 @@ void fuzz_names(const std::string& text) {
 }
 
 void open_and_read(const fs::path& path, const Setup& setup) {
-  for (const auto& channel : open_input({.paths = {path}, .setup = setup}, {.memory_bytes = 1 << 28}).channels) {
+  // Named, since clang leaks the temporaries of a loop's range if that throws.
+  const Capture capture = open_input({.paths = {path}, .setup = setup}, {.memory_bytes = 1 << 28});
+  for (const auto& channel : capture.channels) {
     const Extent frame = channel->info().microscope.frame;
     const Extent corner{std::min(frame.rows, 16), std::min(frame.columns, 16)};
     read_image(*channel, 0, whole(corner));

@@ -1,6 +1,7 @@
 #include "tests/viewer/driver.hpp"
 
 #include <fmt/format.h>
+#include <tbb/global_control.h>
 
 #include <QApplication>
 #include <QComboBox>
@@ -187,5 +188,9 @@ int main(int count, char** words) {
   const QApplication application(count, words);
   QApplication::setOrganizationName("fpmkit-test");
   QApplication::setQuitOnLastWindowClosed(false);
-  return RUN_ALL_TESTS();
+  // Left to itself, oneTBB's last worker takes the pool down during the exit, which can deadlock ThreadSanitizer.
+  tbb::task_scheduler_handle workers{tbb::attach{}};
+  const int status = RUN_ALL_TESTS();
+  tbb::finalize(workers, std::nothrow);
+  return status;
 }
