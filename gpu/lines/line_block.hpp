@@ -83,7 +83,7 @@ class LineBlock {
   /// `roots` are those of unity. A barrier must follow.
   static FPMKIT_INLINE void fetch_twiddles(Block& block, LineLayout::Shared& shared, const Complex* roots) {
     const unsigned value = block.thread() / workers, worker = block.thread() % workers;
-    shared.twiddles[value][worker] = roots[value * worker];
+    shared.twiddles[value][worker] = roots[std::size_t(value) * worker];
   }
 
   /// Calls `wait`, which returns when the tasks before are done, once it has asked for all that they do not write.
@@ -111,9 +111,9 @@ class LineBlock {
     Vector2<float> first;  ///< from the disc's exact centre
 
     FPMKIT_INLINE float row(int i) const { return first.row + float(workers * i); }
-    FPMKIT_INLINE Complex& object_at(int i) const { return object[i * object_step]; }
-    FPMKIT_INLINE Complex& pupil_at(int i) const { return pupil[i * workers * side]; }
-    FPMKIT_INLINE Complex& field_at(int i) const { return field[i * workers * side]; }
+    FPMKIT_INLINE Complex& object_at(std::ptrdiff_t i) const { return object[i * object_step]; }
+    FPMKIT_INLINE Complex& pupil_at(std::ptrdiff_t i) const { return pupil[i * workers * side]; }
+    FPMKIT_INLINE Complex& field_at(std::ptrdiff_t i) const { return field[i * workers * side]; }
   };
 
   /// Samples of a column that are fetched before the first is waited for. All would not fit in the registers.

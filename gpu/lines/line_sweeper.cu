@@ -55,7 +55,7 @@ class LineSweeper final : public Sweeper {
     for (const StepRange round : rounds) widest = larger(widest, round.count);
     const std::size_t updates = std::size_t(tasks.tiles) * tasks.steps;
     const LineBuffers buffers{
-        planes_.hold(tasks.tiles * widest * batch.shape.grid_area()),
+        planes_.hold(batch.shape.grid_area() * tasks.tiles * widest),
         fit_parts_.hold(updates * LineBuffers::fit_count(tasks)),
         rim_fit_parts_.hold(batch.rim_fits != nullptr ? updates * LineBuffers::rim_fit_count(tasks) : 0)};
     // Enough for a usual pass. More would only wait, where other jobs could work.

@@ -27,13 +27,14 @@ struct LineTasks {
 
   enum class Stage { load, project, store };
 
+  /// Without initial values, since it lies in shared memory.
   struct Task {
-    Stage stage = Stage::load;
-    int tile = 0;  ///< among the active ones
-    int step = 0;
-    int plane = 0;   ///< where its field lies between the stages
-    int bundle = 0;  ///< counted from the first of its stage
-    int after = 0;   ///< so many of the tile's tasks must be done first
+    Stage stage;
+    int tile;  ///< among the active ones
+    int step;
+    int plane;   ///< where its field lies between the stages
+    int bundle;  ///< counted from the first of its stage
+    int after;   ///< so many of the tile's tasks must be done first
   };
 
   LineTasks(const BatchView& batch, const StepRange* pass_of_each_step)
@@ -71,6 +72,7 @@ struct LineTasks {
 
 inline std::vector<StepRange> pass_of_each_step(const BatchView& batch, std::span<const StepRange> rounds) {
   std::vector<StepRange> passes;
+  passes.reserve(batch.steps);
   for (int step = 0; step < serial_steps(batch, rounds); ++step) passes.push_back({step, 1});
   for (const StepRange round : rounds) passes.resize(round.end(), round);
   return passes;

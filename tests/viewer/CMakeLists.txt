@@ -16,6 +16,7 @@ set_source_files_properties(driver.cpp PROPERTIES COMPILE_DEFINITIONS FPMKIT_PRO
 
 add_test(NAME viewer.window COMMAND sh -c "command -v xvfb-run || exit 77; exec xvfb-run -a -s '-screen 0 1366x768x24' \"$0\""
   $<TARGET_FILE:fpmkit-test-viewer>)
+# Xlib destroys its display's lock while it holds it, and GCC 16's thread sanitizer deadlocks in reporting that.
 set(environment QT_QPA_PLATFORM=xcb
-  "TSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/thread_suppressions.txt'")
+  "TSAN_OPTIONS=report_destroy_locked=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/thread_suppressions.txt'")
 set_tests_properties(viewer.window PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")

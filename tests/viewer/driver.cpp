@@ -188,7 +188,7 @@ int main(int count, char** words) {
   const QApplication application(count, words);
   QApplication::setOrganizationName("fpmkit-test");
   QApplication::setQuitOnLastWindowClosed(false);
-  // Left to itself, oneTBB's last worker takes the pool down during the exit, which can deadlock ThreadSanitizer.
+  // Left to itself, oneTBB's last worker takes the pool down during the exit, which ThreadSanitizer takes for a race.
   tbb::task_scheduler_handle workers{tbb::attach{}};
   const int status = RUN_ALL_TESTS();
   tbb::finalize(workers, std::nothrow);
