@@ -1,5 +1,6 @@
 #include <QTextBrowser>
 
+#include "app/pipeline/simulate_file.hpp"
 #include "app/viewer/widgets/led_map.hpp"
 #include "app/viewer/widgets/plot.hpp"
 #include "io/profile_file.hpp"
@@ -90,6 +91,27 @@ TEST_F(Working, ARegionIsCalibratedOnceAndFollowsTheSettings) {
   EXPECT_TRUE(std::isnan(session->result()->report().residual_per_led[3]));
   click("Picture");
   expect_copied_command_to_reproduce("stack-region.h5");
+}
+
+TEST_F(Working, RemovesDriftAgainUnderTheKeptCalibration) {
+  SimulationJob job{
+      .stack = folder / "stack.h5",
+      .settings = {.frame = {96, 96}, .board = {.layout = BoardLayout::rings, .rings = 4}, .phantom = Phantom::tissue}};
+  const std::size_t frames = stated_microscope(job.settings).leds.size();
+  for (std::size_t frame = 0; frame < frames; ++frame)
+    job.settings.drift_px.push_back(double(frame) / double(frames) * Point{2.4, -1.8});
+  simulate_file(job);
+  drop({job.stack});
+  settle();
+  click("Calibration");
+  click("Calibrate");
+  settle();
+  click("Picture");
+  type("iterations", "2");
+  type("roi", "20 20 24 24");
+  settle();
+  EXPECT_THAT(session->result()->report().evidence.calibration.value_or(Calibration{}).notes,
+              testing::IsSupersetOf({HasSubstr("from the profile"), HasSubstr("drift of up to")}));
 }
 
 TEST_F(Working, SolvesARegionInColourAfterADraft) {
