@@ -1,8 +1,8 @@
 #include "app/pipeline/simulation_table.hpp"
 
-#include "io/setup/board.hpp"
-
 #include <numbers>
+
+#include "io/setup/board.hpp"
 
 namespace fpmkit {
 namespace {

@@ -36,8 +36,7 @@ Image<Complex> solved_spectrum(TrialBatch& batch, int upsample) {
 
   const int side = batch.plan.shape.camera_side() * upsample;
   const auto fade = [width = float(fade_width_px(batch.plan) * upsample + 1)](int place, int length) {
-    const float depth = clamped(float(std::min(place + 1, length - place)) / width, 0.f, 1.f);
-    return depth * depth * (3 - 2 * depth);
+    return s_curve(clamped(float(std::min(place + 1, length - place)) / width, 0.f, 1.f));
   };
   Image<Complex> field({side, side});
   tbb::parallel_for(0, side, [&](int row) {

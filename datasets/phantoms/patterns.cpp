@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "reconstruction/core/lane_math.hpp"
+
 namespace fpmkit::phantoms {
 namespace {
 
@@ -11,7 +13,7 @@ Random at_square(Random random, std::int64_t row, std::int64_t column) { return 
 /// Each component lies within ±0.5.
 Point random_vector(Random random) { return {random.high_half() - 0.5, random.low_half() - 0.5}; }
 
-double mix(double a, double b, double share) { return a + (b - a) * share * share * (3 - 2 * share); }
+double mix(double a, double b, double share) { return a + (b - a) * s_curve(share); }
 
 }  // namespace
 

@@ -39,4 +39,10 @@ FPMKIT_INLINE constexpr T clamped(T value, T least, T most) {
   return smaller(larger(value, least), most);
 }
 
+/// Rises from 0 to 1 as `t` does, and starts and ends level.
+template <class T>
+FPMKIT_INLINE constexpr T s_curve(T t) {
+  return t * t * (3 - 2 * t);
+}
+
 }  // namespace fpmkit

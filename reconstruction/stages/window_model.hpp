@@ -55,8 +55,7 @@ FPMKIT_INLINE int mirrored(int sample, int length) {
 
 /// Rises along an S-curve over the margin.
 FPMKIT_INLINE float taper(int sample, int length, float per_margin) {
-  const float t = smaller(float(smaller(sample, length - sample)) * per_margin, 1.f);
-  return t * t * (3 - 2 * t);
+  return s_curve(smaller(float(smaller(sample, length - sample)) * per_margin, 1.f));
 }
 
 /// The field is mirrored where no tile covers it, lit by the spherical wave, and faded out so that it is periodic.
