@@ -12,6 +12,7 @@ fpmkit_library(gpu
   fft/square_transform.cu
   fused/fused_sweeper.cu
   fused/task_list.cpp
+  lines/line_sweeper.cu
   runtime/check.cpp
   runtime/device_memory.cpp
   runtime/gpu_limits.cu

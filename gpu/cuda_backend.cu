@@ -5,6 +5,7 @@
 #include "gpu/fft/line_transform.hpp"
 #include "gpu/fft/square_transform.hpp"
 #include "gpu/fused/fused_sweeper.hpp"
+#include "gpu/lines/line_sweeper.hpp"
 #include "gpu/runtime/device_memory.hpp"
 #include "gpu/runtime/loops.cuh"
 #include "gpu/runtime/uploader.hpp"
@@ -78,6 +79,7 @@ class CudaDevice {
       return std::make_unique<Staged>(*this, shape, "staged through cuFFT", std::ref(cufft_));
     }
     if (auto fused = make_fused_sweeper(shape, limits_)) return fused;
+    if (auto by_lines = make_line_sweeper(shape, limits_)) return by_lines;
     return std::make_unique<Staged>(*this, shape, "staged", std::bind_front(&CudaDevice::transform, this));
   }
 

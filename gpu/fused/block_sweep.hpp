@@ -32,12 +32,14 @@ class BlockSweep {
 
   /// Makes the updates from step `first` up to `end`.
   FPMKIT_INLINE void run(int first, int end) const {
-    columns_.template move_pupil<true>();
+    columns_.take_pupil();
     const unsigned end_slot = first_slot_ + end;
     for (unsigned slot = first_slot_ + first; slot < end_slot; ++slot) update(slot, slot + 1 < end_slot);
-    if (end - first > 1 || batch_.updates[end_slot - 1].moves_pupil()) columns_.template move_pupil<false>();
+    columns_.release_pupil(end - first > 1 || batch_.updates[end_slot - 1].moves_pupil());
   }
 
+  /// The last warps, which are idle in the column stage, ask for a later update's frame and patch.
+  FPMKIT_INLINE bool prefetches() const { return block_.thread() >= Layout::threads - side; }
   FPMKIT_INLINE void prefetch_step(int step) const { prefetch(first_slot_ + step); }
 
  private:
@@ -71,11 +73,10 @@ class BlockSweep {
 
   FPMKIT_INLINE const Code* frame(unsigned slot) const { return batch_.codes + std::size_t(slot) * side * side; }
 
-  /// The last warps, which are idle in the column stage, ask for the next update's frame and patch.
   FPMKIT_INLINE void prefetch(unsigned slot) const {
     constexpr int line_codes = 128 / sizeof(Code);
     const int y = Layout::threads - 1 - block_.thread(), reach = batch_.shape.reach();
-    if (y >= side || batch_.updates[slot].skipped()) return;
+    if (!prefetches() || batch_.updates[slot].skipped()) return;
     for (int x = 0; x < side; x += line_codes) block_.prefetch(frame(slot) + (y * side + x));
     if (y > 2 * reach) return;
     const int half_chord = smaller(int(sqrtf(float((reach + 1) * (reach + 1) - (y - reach) * (y - reach)))), reach);

@@ -33,22 +33,13 @@ class ColumnStage {
     return batch_.spectra + tile_ * strips.spectrum_area() + place;
   }
 
-  /// Takes a resident pupil into shared memory, or gives it back.
-  template <bool In>
-  FPMKIT_INLINE void move_pupil() const {
-    if (!resident || block_.thread() >= Layout::column_threads) return;
-    const ReachedRuns<Layout> runs(batch_.shape);
-    const auto each_reached = [&](auto visit) {
-      FPMKIT_UNROLL
-      for (int a = 0; a < values; ++a) {
-        if (a / run >= runs.first && a / run < runs.end)
-          visit(a, pupil()[Column::pupil_offset(a)], global_pupil()[Column::template pupil_offset<false>(a)]);
-      }
-    };
-    // All loads go out before the first is waited for.
-    Complex moved[values] = {};
-    each_reached([&](int a, Complex& near, Complex& far) { moved[a] = In ? far : near; });
-    each_reached([&](int a, Complex& near, Complex& far) { (In ? near : far) = moved[a]; });
+  /// A resident pupil arrives in shared memory while the first update fetches its patch.
+  FPMKIT_INLINE void take_pupil() const {
+    each_resident([this](Complex& near, const Complex& far) { block_.start_copy(near, far); });
+  }
+  FPMKIT_INLINE void release_pupil(bool moved) const {
+    if constexpr (resident) block_.wait_for_copies();
+    if (moved) each_resident([](const Complex& near, Complex& far) { far = near; });
   }
 
   /// A bit for each run of this thread's column that the aperture may open.
@@ -74,6 +65,7 @@ class ColumnStage {
       column.fetch_objects(turn, held);
       if (turn < load_lead) column.fetch_pupils(turn, pupils);
     }
+    if constexpr (resident) block_.wait_for_copies();
     FPMKIT_UNROLL
     for (int turn = 0; turn < turns; ++turn) {
       column.visit(turn, [&](int a, float y, float x) {
@@ -112,6 +104,19 @@ class ColumnStage {
   }
 
  private:
+  /// Calls `visit(in shared memory, in global memory)` for this thread's samples of a resident pupil.
+  template <class Visit>
+  FPMKIT_INLINE void each_resident(Visit visit) const {
+    if (!resident || block_.thread() >= Layout::column_threads) return;
+    const ReachedRuns<Layout> runs(batch_.shape);
+    Complex *const near = pupil(), *const far = global_pupil();
+    FPMKIT_UNROLL
+    for (int a = 0; a < values; ++a) {
+      if (a / run >= runs.first && a / run < runs.end)
+        visit(near[Column::pupil_offset(a)], far[Column::template pupil_offset<false>(a)]);
+    }
+  }
+
   /// This thread's first sample, from the axis and from the disc's exact centre.
   FPMKIT_INLINE Index from_axis() const {
     const unsigned place = Layout::column_place(block_.thread());

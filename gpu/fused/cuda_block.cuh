@@ -23,25 +23,44 @@ struct CudaBlock {
   }
   __device__ static void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 
-  /// Raises a counter once other blocks can see all that this block has written.
+  /// Raises a counter once other blocks can see all that this block has written. The last warp does it, so that the
+  /// first can go on.
   __device__ static void count_when_written(int* counter, int amount = 1) {
     __syncthreads();
-    if (threadIdx.x > 0) return;
+    if (threadIdx.x + 1 < blockDim.x) return;
+#if __CUDA_ARCH__ >= 700
+    asm volatile("red.release.gpu.add.s32 [%0], %1;" ::"l"(counter), "r"(amount) : "memory");
+#else
     __threadfence();
     atomicAdd(counter, amount);
+#endif
   }
 
   /// Returns when the counter has reached a value, and this block can see what those that raised it had written.
   __device__ static void wait_for_count(const int* counter, int value) {
-    for (int seen = 0; threadIdx.x == 0 && seen < value;) {
-#if __CUDA_ARCH__ >= 700
-      asm volatile("ld.acquire.gpu.s32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
-#else
-      seen = *static_cast<const volatile int*>(counter);
-      __threadfence();
-#endif
-    }
+    if (threadIdx.x == 0) poll(counter, value);
     __syncthreads();
+  }
+  /// The same, but no warp waits for another.
+  __device__ static void wait_in_each_warp(const int* counter, int value) {
+    if (threadIdx.x % warp_size == 0) poll(counter, value);
+    __syncwarp();
+  }
+
+  /// The value has arrived once this thread has waited for its copies.
+  __device__ static void start_copy(Complex& in_shared, const Complex& in_global) {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" ::"r"(unsigned(__cvta_generic_to_shared(&in_shared))),
+                 "l"(__cvta_generic_to_global(&in_global))
+                 : "memory");
+#else
+    in_shared = in_global;
+#endif
+  }
+  __device__ static void wait_for_copies() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
   }
 
   /// These mark data that will not be needed again, so that the caches drop it first.
@@ -60,6 +79,18 @@ struct CudaBlock {
   /// Puts the code into the mantissa of 2^23, which avoids the slow conversion unit.
   __device__ static float code_in(unsigned pair, int half) {
     return __uint_as_float(__byte_perm(pair, 0x4b000000, half == 0 ? 0x7410 : 0x7432)) - 0x1p23f;
+  }
+
+ private:
+  __device__ static void poll(const int* counter, int value) {
+    for (int seen = 0; seen < value;) {
+#if __CUDA_ARCH__ >= 700
+      asm volatile("ld.acquire.gpu.s32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+#else
+      seen = *static_cast<const volatile int*>(counter);
+      __threadfence();
+#endif
+    }
   }
 };
 

@@ -7,8 +7,8 @@
 #include "gpu/fused/cuda_block.cuh"
 #include "gpu/fused/task_list.hpp"
 #include "gpu/runtime/block_limits.hpp"
-#include "gpu/runtime/device_memory.hpp"
 #include "gpu/runtime/grid_constant.cuh"
+#include "gpu/runtime/reused_buffer.hpp"
 
 namespace fpmkit {
 namespace {
@@ -33,30 +33,15 @@ __global__ void __launch_bounds__(Layout::threads, resident_blocks(Layout::threa
   for (int i = tasks.starts[number]; i < tasks.starts[number + 1]; ++i) {
     const Task task = tasks.all[i];
     const BlockSweep<Layout, CudaBlock> sweep(block, batch, memory, batch.active[task.tile]);
-    sweep.prefetch_step(task.steps.first);
-    if (task.after > 0) CudaBlock::wait_for_count(&tasks.steps_done[task.tile], task.after);
+    if (task.after > 0) CudaBlock::wait_in_each_warp(&tasks.steps_done[task.tile], task.after);
+    if (sweep.prefetches() && i + 1 < tasks.starts[number + 1]) {
+      const Task next = tasks.all[i + 1];
+      BlockSweep<Layout, CudaBlock>(block, batch, memory, batch.active[next.tile]).prefetch_step(next.steps.first);
+    }
     sweep.run(task.steps.first, task.steps.end());
     CudaBlock::count_when_written(&tasks.steps_done[tasks.all[i].tile], tasks.all[i].steps.count);
   }
 }
-
-/// Threads take turns to allocate, which a batch of small stacks would feel at every sweep.
-template <class T>
-class ReusedBuffer {
- public:
-  T* fill(const std::vector<T>& values) {
-    if (values.size() > capacity_) {
-      buffer_ = allocate_on_device<T>(values.size());
-      capacity_ = values.size();
-    }
-    copy_to_device(buffer_.get(), values.data(), values.size() * sizeof(T));
-    return buffer_.get();
-  }
-
- private:
-  DeviceBuffer<T> buffer_;
-  std::size_t capacity_ = 0;
-};
 
 /// Rounds spread a few tiles over all multiprocessors, many of which then only wait. Other jobs could use those, and
 /// two such kernels, each partly resident, could wait for ever. So only a lone sweeper makes rounds.
@@ -87,15 +72,11 @@ class FusedSweeper final : public Sweeper {
 
   void sweep(const BatchView& batch, std::span<const StepRange> rounds) override {
     if (live_sweepers > 1) rounds = {};
-    const TaskList list = list_tasks(batch.active_count, batch.steps, rounds, most_blocks_);
-    std::vector<int> numbers = list.starts;
-    numbers.resize(list.starts.size() + batch.active_count);
-    const Task* const all_tasks = all_tasks_.fill(list.tasks);
-    int* const starts = numbers_.fill(numbers);
+    share_out(batch, rounds);
+    const Tasks tasks{all_tasks_.get(), starts_.get(), steps_done_.zeroed(batch.active_count)};
     if (stream_ != cudaStreamPerThread) finish_stream();
-    const Tasks tasks{all_tasks, starts, starts + list.starts.size()};
     cudaLaunchAttribute together{.id = cudaLaunchAttributeCooperative, .val = {.cooperative = 1}};
-    const cudaLaunchConfig_t launch{.gridDim = unsigned(list.starts.size() - 1),
+    const cudaLaunchConfig_t launch{.gridDim = unsigned(blocks_),
                                     .blockDim = Layout::threads,
                                     .dynamicSmemBytes = std::size_t(shared_bytes_),
                                     .stream = stream_,
@@ -106,13 +87,26 @@ class FusedSweeper final : public Sweeper {
   }
 
  private:
+  /// Most sweeps are like the one before, and keep its tasks.
+  void share_out(const BatchView& batch, std::span<const StepRange> rounds) {
+    std::vector<int> sweep{batch.active_count, batch.steps};
+    for (const StepRange round : rounds) sweep.push_back(round.first);
+    if (sweep == shared_out_) return;
+    const TaskList list = list_tasks(batch.active_count, batch.steps, rounds, most_blocks_);
+    all_tasks_.fill(list.tasks);
+    starts_.fill(list.starts);
+    blocks_ = int(list.starts.size()) - 1;
+    shared_out_ = std::move(sweep);
+  }
+
   cudaStream_t stream_;
-  int shared_bytes_, most_blocks_ = 0;
+  int shared_bytes_, most_blocks_ = 0, blocks_ = 0;
+  std::vector<int> shared_out_;
   DeviceBuffer<typename Layout::Twiddles> twiddles_;
   DeviceBuffer<RimFit> warp_rim_fits_;
   DeviceBuffer<Fit> warp_fits_;
   ReusedBuffer<Task> all_tasks_;
-  ReusedBuffer<int> numbers_;
+  ReusedBuffer<int> starts_, steps_done_;
 };
 
 }  // namespace

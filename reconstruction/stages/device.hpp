@@ -64,7 +64,8 @@ struct BatchView {
   const TileControl* controls = nullptr;
   const int* active = nullptr;  ///< the tiles to sweep
   int active_count = 0;
-  int steps = 0;  ///< how many of the first exposures the sweep visits
+  int steps = 0;            ///< how many of the first exposures the sweep visits
+  int unmeasured_rows = 0;  ///< so many at the top and at the bottom of every frame have no codes
 
   FPMKIT_INLINE Complex* spectrum(int tile) const { return spectra + tile * shape.spectrum_area(); }
   /// Points at the axis.

@@ -44,7 +44,8 @@ class DeviceBatch final : public TileBatch {
                       .updates = make(updates_, slots_),
                       .fits = make_zeroed(fits_, slots_),
                       .controls = make(controls_, tiles_),
-                      .active = make(active_, tiles_)};
+                      .active = make(active_, tiles_),
+                      .unmeasured_rows = shared.plan.grid.margin.row};
     make_zeroed(rim_fits_, slots_);
     make_zeroed(previous_, tiles_ * shape.spectrum_area());
     make(models_, tiles_ * pupil_samples());

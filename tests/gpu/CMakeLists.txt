@@ -1,5 +1,5 @@
 fpmkit_test(gpu
-  SOURCES block_sweep_test.cpp cuda_backend_test.cpp square_transform_test.cpp
+  SOURCES block_sweep_test.cpp cuda_backend_test.cpp line_block_test.cpp square_transform_test.cpp
   LIBRARIES fpmkit::gpu fpmkit_test_support
 )
 

@@ -47,7 +47,7 @@ TEST_F(OnGpu, EveryKernelAgreesWithTheCpuAndRepeatsToTheBit) {
   expect_agrees_with_cpu(stack.frames, {.iterations = 6, .shared_memory_kb = 64}, "fused in 64 KB");
   expect_agrees_with_cpu(stack.frames, {.iterations = 6, .shared_memory_kb = 48}, "fused in 32 KB");
   expect_agrees_with_cpu(stack.frames, {.iterations = 6, .kernel = KernelChoice::staged}, "cuFFT");
-  expect_agrees_with_cpu(stack.frames, {.iterations = 6, .tile = 256}, "staged");
+  expect_agrees_with_cpu(stack.frames, {.iterations = 6, .tile = 256}, "by lines");
   expect_agrees_with_cpu(stack.simulation, {.iterations = 6, .roi = Region{9, 20, 40, 33}, .update = UpdateRule::epry},
                          "");
 }
@@ -66,10 +66,13 @@ TEST_F(OnGpu, RoundsSharedFramesAndMasksAgreeWithTheCpu) {
   MemoryStack frames = MemoryStack::copy_of(Simulation(settings, *gpu));
   for (const int cap_kb : {227, 64, 48})
     expect_agrees_with_cpu(frames, {.iterations = 4, .shared_memory_kb = cap_kb}, "KB");
+  expect_agrees_with_cpu(frames, {.iterations = 4, .tile = 256}, "by lines");
   frames.set_mask({0b1001});
   expect_agrees_with_cpu(frames, {.iterations = 4}, "KB");
   settings.board.multiplex = 3;
-  expect_agrees_with_cpu(MemoryStack::copy_of(Simulation(settings, *gpu)), {.iterations = 4}, "KB");
+  const MemoryStack shared = MemoryStack::copy_of(Simulation(settings, *gpu));
+  expect_agrees_with_cpu(shared, {.iterations = 4}, "KB");
+  expect_agrees_with_cpu(shared, {.iterations = 4, .tile = 256}, "by lines");
 }
 
 TEST_F(OnGpu, TilesSplitBetweenBlocksAgreeWithTheCpu) {
@@ -78,6 +81,7 @@ TEST_F(OnGpu, TilesSplitBetweenBlocksAgreeWithTheCpu) {
   const MemoryStack frames = MemoryStack::copy_of(Simulation(settings, *gpu));
   for (const int cap_kb : {227, 64, 48})
     expect_agrees_with_cpu(frames, {.iterations = 2, .shared_memory_kb = cap_kb}, "KB");
+  expect_agrees_with_cpu(frames, {.iterations = 2, .tile = 256}, "by lines");
 }
 
 TEST_F(OnGpu, SimulatesWhatTheCpuDoes) {

@@ -42,6 +42,8 @@ class HostBlock {
   static T read_once(const T* address) {
     return *address;
   }
+  static void start_copy(Complex& to, const Complex& from) { to = from; }
+  static void wait_for_copies() {}
   static void write_once(Complex* address, Complex value) { *address = value; }
   static float code_in(unsigned pair, int half) { return float(pair >> 16 * half & 0xffff); }
 

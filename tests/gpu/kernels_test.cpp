@@ -1,5 +1,6 @@
 #include "gpu/fft/square_transform.hpp"
 #include "gpu/fused/fused_sweeper.hpp"
+#include "gpu/lines/line_sweeper.hpp"
 #include "tests/gpu/fused_check.hpp"
 #include "tests/gpu/on_gpu.hpp"
 #include "tests/gpu/separable_image.hpp"
@@ -56,6 +57,15 @@ TEST_F(OnGpu, FusedKernelsMatchTheOracle) {
     ASSERT_NE(sweeper, nullptr);
     expect_fused_matches_oracle(
         side, radius, sweeper->strip(0), [&](int place) { return sweeper->pixel_at(place); },
+        [&](const BatchView& batch) { sweep_on_gpu(*sweeper, batch); });
+  }
+}
+
+TEST_F(OnGpu, TheKernelByLinesMatchesTheOracle) {
+  const auto sweeper = make_line_sweeper({.side = 256}, open_gpu({}));
+  for (const float radius : {9.5f, 78.2f, 126.5f}) {
+    expect_fused_matches_oracle(
+        256, radius, 0, [&](int place) { return sweeper->pixel_at(place); },
         [&](const BatchView& batch) { sweep_on_gpu(*sweeper, batch); });
   }
 }

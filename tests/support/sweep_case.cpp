@@ -130,7 +130,7 @@ SweepCase random_sweep_case(int side, int binning, float pupil_radius, unsigned 
 void expect_matches_oracle(const SweepCase& tile, int strip, const std::function<Index(int)>& pixel_at,
                            const std::function<void(const BatchView&)>& sweep) {
   TileShape shape = tile.shape;
-  shape.strip = strip;
+  shape.strip = strip > 0 ? strip : shape.spectrum_side;
   Image<Complex> spectrum = tile.spectrum, pupil = tile.pupil;
   std::vector<Complex> strips(shape.spectrum_area());
   each_sample(spectrum, shape, strips, [](Complex& plain, Complex& stored) { stored = plain; });

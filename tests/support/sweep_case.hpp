@@ -21,6 +21,7 @@ struct SweepCase {
 SweepCase random_sweep_case(int side, int binning, float pupil_radius, unsigned seed);
 
 /// Runs `sweep` on the case, laid out as a sweeper asks, and expects what a double-precision direct transform gives.
+/// A strip of 0 stands for whole rows.
 void expect_matches_oracle(const SweepCase& tile, int strip, const std::function<Index(int)>& pixel_at,
                            const std::function<void(const BatchView&)>& sweep);
 

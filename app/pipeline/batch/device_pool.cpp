@@ -9,8 +9,8 @@
 namespace fpmkit {
 namespace {
 
-/// A GPU has as many queues for streams.
-constexpr int most_gpu_jobs = 32;
+/// So many leave enough for large parties, while the others are read, focused and written.
+constexpr int most_gpu_jobs = 64;
 /// One for each of reading, solving and writing. On the CPU, all three take the same cores.
 constexpr int least_gpu_jobs = 3, least_cpu_jobs = 2;
 /// What `partition` sets aside of any job's budgets, with some to spare.
