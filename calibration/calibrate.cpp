@@ -6,6 +6,7 @@
 #include "calibration/drift/search.hpp"
 #include "calibration/first_guess.hpp"
 #include "calibration/fit/focus.hpp"
+#include "calibration/fit/handedness.hpp"
 #include "calibration/fit/refinement.hpp"
 #include "calibration/fit/response.hpp"
 #include "calibration/notes.hpp"
@@ -159,6 +160,8 @@ Calibration calibrate(const FrameSource& source, const Options& options, Backend
   std::vector<Trial> trials = at_every_site(rig, guess.trial->profile);
   if (trials.size() > 1) trials = focused(rig, trials);
   Refinement refinement(rig, trials);
+  // Oblique light follows the model across a wide field only with the right sign, so the likelier one goes first.
+  if (rig.curvature_per_m(refinement.profile.pose) < 0) refinement.negate();
   Freedom free{true, true, true, true, false, false, rig.sites.size() > 1, true};
   refinement.run({2, round_sweeps, free});
   const double exponent = adopt_response(rig, refinement, {2, round_sweeps, free});
@@ -166,11 +169,12 @@ Calibration calibrate(const FrameSource& source, const Options& options, Backend
   progress.update("calibrating", 0.4);
   free[tilt_rows] = free[tilt_columns] = true;
   widen(rig, refinement, free);
+  const std::string sign_reason = settle_handedness(rig, refinement, guess.curvature_doubt_per_m);
   const Pose stated{.numerical_aperture =
                         rig.stated_na > 0 ? rig.stated_na : refinement.profile.pose.numerical_aperture};
   free = keep_significant(refinement, stated, free);
   Calibration calibration{
-      .uncertainty = refinement.uncertainty, .succeeded = true, .sign_is_settled = !guess.reason.empty()};
+      .uncertainty = refinement.uncertainty, .succeeded = true, .sign_is_settled = !sign_reason.empty()};
   // What was put back may have stood in for a part of what was kept.
   if (std::ranges::contains(free, true)) run_unless_worse(refinement, {all_leds, round_sweeps, free, true});
 
@@ -180,7 +184,7 @@ Calibration calibrate(const FrameSource& source, const Options& options, Backend
   calibration.profile = best_supported(rig, refinement, stated, verdict.misfit);
   calibration.profile.pupil = pupil;
   calibration.profile.response_exponent = exponent;
-  calibration.notes = describe(calibration, rig.stated(), rig.stated_na, guess.reason);
+  calibration.notes = describe(calibration, rig.stated(), rig.stated_na, sign_reason);
   if (!verdict.may_drift) return calibration;
   return allow_for_drift(std::move(rig), std::move(calibration), [&](const FrameSource& steadied) {
     return calibrate(steadied, options, backend, {.stop = progress.stop});

@@ -6,11 +6,13 @@
 
 namespace fpmkit {
 
-/// A geometry good to about a spectrum sample in bright field, in focus at the rig's first site.
+/// A geometry good to about a spectrum sample in bright field, in focus at the rig's first site. Every LED may
+/// yet have to be negated.
 struct FirstGuess {
   std::optional<Trial> trial;
-  std::string reason;         ///< for the phase's sign, or for there being no guess; empty if nothing settled the sign
-  bool has_specimen = false;  ///< without a trial: whether a focus may still be found
+  std::optional<double> curvature_doubt_per_m;  ///< empty if the sites do not show the light's curvature
+  std::string reason;                           ///< for there being no trial
+  bool has_specimen = false;                    ///< without a trial: whether a focus may still be found
 };
 
 /// Also sets the sites' trust.

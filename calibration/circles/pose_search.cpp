@@ -28,7 +28,7 @@ std::vector<Point> centres_of(const Rig& rig, const BrightField& bright, Orienta
 }
 
 double metres_per_sample(const Rig& rig, const BrightField& bright, const Pose& pose) {
-  return bright.step_na * board_height_m(rig.stated()) * (1 + pose.height_change);
+  return bright.step_na * rig.height_m(pose);
 }
 
 /// Tries every whole-sample shift within reach of the pose's own.
@@ -106,10 +106,9 @@ std::vector<BoardGuess> search_boards(const Rig& rig, const BrightField& bright,
   // One step moves a circle at the rim by a sample.
   const int turns = int(std::ceil(most_rotation_rad * radius)), lifts = int(std::ceil(most_height_change * radius));
 
-  std::vector<BoardGuess> guesses{
-      {{}}, {{.columns_reversed = true}}, {{.transposed = true}}, {{.transposed = true, .columns_reversed = true}}};
+  std::vector<BoardGuess> guesses(distinct_orientations.size());
   tbb::parallel_for(std::size_t(0), guesses.size(), [&](std::size_t i) {
-    std::vector<BoardGuess> tried(std::size_t(2 * turns + 1) * (2 * lifts + 1), guesses[i]);
+    std::vector<BoardGuess> tried(std::size_t(2 * turns + 1) * (2 * lifts + 1), {distinct_orientations[i]});
     tbb::parallel_for(0, int(tried.size()), [&](int k) {
       const int turn = k % (2 * turns + 1) - turns, lift = k / (2 * turns + 1) - lifts;
       Pose& pose = tried[k].pose;

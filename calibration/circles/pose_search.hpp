@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "calibration/circles/bright_field.hpp"
 
 namespace fpmkit {
@@ -11,7 +13,11 @@ struct BoardGuess {
   double support = 0;  ///< the votes for its circles, in standard deviations
 };
 
-/// The best pose for each orientation, best first. Negating every LED gives the same circles, so four are enough.
+/// Negating every LED gives the same frames, so four of the eight are enough.
+inline constexpr std::array<Orientation, 4> distinct_orientations{
+    {{}, {.columns_reversed = true}, {.transposed = true}, {.transposed = true, .columns_reversed = true}}};
+
+/// The best pose for each of those, best first.
 std::vector<BoardGuess> search_boards(const Rig& rig, const BrightField& bright, double aperture_na);
 
 struct Estimate {

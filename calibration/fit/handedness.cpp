@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "calibration/circles/pose_search.hpp"
 #include "reconstruction/core/least_squares.hpp"
 #include "reconstruction/core/statistics.hpp"
 
@@ -98,54 +99,41 @@ double odds_of_delaying(const SolvedSite& site) {
       products / weights / (spread_rad * std::max(standard_deviation(site.amplitude.pixels), 0.15 * mean_amplitude));
   // A phase no larger than the errors of so brief a solve says little.
   const double trust = std::clamp((spread_rad - 0.03) / 0.05, 0.4, 1.0);
-  return std::clamp(trust * (2.5 * skewness + 6 * correlation) + 2 * fine_skewness(site), -4.0, 4.0);
+  // One fault of the solve can skew the phase without bound, so neither scale may overrule the other.
+  const auto bounded = [](double odds) { return std::clamp(odds, -4.0, 4.0); };
+  return bounded(bounded(trust * (2.5 * skewness + 6 * correlation)) + bounded(2 * fine_skewness(site)));
 }
 
 }  // namespace
 
-Profile profile_from(const Rig& rig, const BoardGuess& guess, double curvature_per_m) {
-  const double height_m = board_height_m(rig.stated()) * (1 + guess.pose.height_change);
-  Profile profile{guess.orientation, guess.pose};
-  profile.pose.field_curvature_per_m = curvature_per_m - 1 / height_m;
-  profile.pose.shift_m = guess.pose.shift_m + curvature_per_m * height_m * rig.place_m(rig.sites[0]);
-  return profile;
-}
-
-Handedness settle_handedness(const Rig& rig, const BoardGuess& guess, const PupilModel& pupil,
-                             std::optional<Estimate> curvature) {
+std::string settle_handedness(const Rig& rig, Refinement& refinement, std::optional<double> curvature_doubt_per_m) {
   constexpr double decisive = 4.5, stated_odds = 1.5;
-  const double height_m = board_height_m(rig.stated()) * (1 + guess.pose.height_change);
+  Profile& profile = refinement.profile;
+  const double height_m = rig.height_m(profile.pose);
+  const std::optional<Estimate> curvature =
+      curvature_doubt_per_m.transform([&](double doubt) { return Estimate{rig.curvature_per_m(profile.pose), doubt}; });
   double light = curvature ? odds_of_diverging(*curvature, height_m) : 0, specimen = 0;
   if (std::abs(light) < decisive) {
     // Starting from flat light favours neither sign, and leaves the light's bowl in the phase.
-    SolvedSite site = solve_smooth_phase(
-        rig, {rig.sites.data(), with_pupil(profile_from(rig, guess, curvature ? curvature->value : 0), pupil)});
+    Trial trial = refinement.trials(profile).front();
+    if (!curvature) trial.profile.pose = rig.with_curvature(profile.pose, 0);
+    SolvedSite site = solve_smooth_phase(rig, trial);
     const Estimate bowl = take_off_bowl(site, rig.stated().optics.wavelength_m);
     if (!curvature) light = odds_of_diverging(bowl, height_m);
     specimen = odds_of_delaying(site);
   }
-  const bool negate = light + specimen + (guess.orientation == Orientation{} ? stated_odds : 0) < 0;
+  const int stated_way = int(profile.orientation == Orientation{}) -
+                         int(profile.orientation == Orientation{.rows_reversed = true, .columns_reversed = true});
+  const bool negate = light + specimen + stated_way * stated_odds < 0;
+  if (negate) refinement.negate();
+  if (negate && !curvature) profile.pose = rig.with_curvature(profile.pose, 1 / height_m);
   const double way = negate ? -1 : 1;
   const bool disputed = std::min(way * light, way * specimen) < -1 && way * light < decisive;
   const bool telling = way * (light + specimen) > 2 && !disputed, by_light = telling && way * light > 1,
              by_specimen = telling && way * specimen > 1;
-  if (by_light && by_specimen) return {negate, "the light diverges and the specimen delays it"};
-  if (by_light) return {negate, "the light diverges"};
-  return {negate, by_specimen ? "the specimen delays the light" : ""};
-}
-
-BoardGuess negated(BoardGuess guess) {
-  guess.orientation.rows_reversed = !guess.orientation.rows_reversed;
-  guess.orientation.columns_reversed = !guess.orientation.columns_reversed;
-  guess.pose.shift_m = -1 * guess.pose.shift_m;
-  return guess;
-}
-
-PupilModel negated(PupilModel pupil) {
-  for (int term = 0; term < PupilModel::terms; ++term) {
-    if (zernike::order_of(term) % 2 == 0) pupil.phase_rad[term] *= -1;
-  }
-  return pupil;
+  if (by_light && by_specimen) return "the light diverges and the specimen delays it";
+  if (by_light) return "the light diverges";
+  return by_specimen ? "the specimen delays the light" : "";
 }
 
 }  // namespace fpmkit

@@ -1,26 +1,18 @@
 #pragma once
 
-#include "calibration/circles/pose_search.hpp"
+#include <optional>
+#include <string>
+
+#include "calibration/fit/refinement.hpp"
 
 // Negating every LED conjugates the specimen and fits the frames just as well, so physics has to decide: light from an
 // LED diverges, and a specimen delays it.
 
 namespace fpmkit {
 
-/// The profile that a guess at the first site stands for, if the light's direction turns so fast across the field.
-Profile profile_from(const Rig& rig, const BoardGuess& guess, double curvature_per_m);
-
-struct Handedness {
-  bool negate = false;
-  std::string reason;  ///< empty if the frames do not tell
-};
-
-/// `curvature` is the light's across the sites, if they show it. A guess in the stated orientation is negated only on
-/// clear evidence.
-Handedness settle_handedness(const Rig& rig, const BoardGuess& guess, const PupilModel& pupil,
-                             std::optional<Estimate> curvature);
-
-BoardGuess negated(BoardGuess guess);
-PupilModel negated(PupilModel pupil);
+/// Negates the refinement if need be, but leaves the stated orientation only on clear evidence. Returns the reason,
+/// which is empty if the frames do not tell. The doubt is empty if the sites do not show the light's curvature.
+/// The pose must be refined first: an error of a sample bends a transparent specimen's smooth phase by radians.
+std::string settle_handedness(const Rig& rig, Refinement& refinement, std::optional<double> curvature_doubt_per_m);
 
 }  // namespace fpmkit

@@ -59,6 +59,20 @@ PupilField Refinement::pupil_field() const {
   return fit_pupil_field(rig_.stated(), centres_px, pupils_, site_weights_);
 }
 
+void Refinement::negate() {
+  Pose& pose = profile.pose;
+  profile.orientation.rows_reversed = !profile.orientation.rows_reversed;
+  profile.orientation.columns_reversed = !profile.orientation.columns_reversed;
+  pose.shift_m = -1 * pose.shift_m;
+  pose.tilt_rad = -1 * pose.tilt_rad;
+  pose.field_curvature_per_m -= 2 * rig_.curvature_per_m(pose);
+  for (PupilModel& pupil : pupils_) {
+    for (int term = 0; term < PupilModel::terms; ++term) {
+      if (zernike::order_of(term) % 2 == 0) pupil.phase_rad[term] *= -1;
+    }
+  }
+}
+
 void Refinement::move_discs(TrialBatch& batch) const {
   const Microscope microscope = apply_profile(profile, rig_.stated());
   std::vector<Exposure> exposures = batch.running.tiles->exposures();

@@ -25,6 +25,8 @@ class Refinement {
   std::vector<Trial> trials(const Profile& geometry) const;
   /// The smooth field through the sites' pupils.
   PupilField pupil_field() const;
+  /// Negates the light's direction for every LED and place. With the pupils to match, that fits just as well.
+  void negate();
 
   Profile profile;
   Pose uncertainty, samples_per_unit;

@@ -100,6 +100,13 @@ double Rig::over_sites(std::span<const double> values) const {
   return sum / trust;
 }
 
+Pose Rig::with_curvature(Pose pose, double per_m) const {
+  const double change_per_m = per_m - curvature_per_m(pose);
+  pose.field_curvature_per_m += change_per_m;
+  pose.shift_m = pose.shift_m + change_per_m * height_m(pose) * place_m(sites[0]);
+  return pose;
+}
+
 TrialBatch::TrialBatch(const Rig& shared, std::span<const Trial> trials, double reach)
     : rig(shared),
       microscopes(microscopes_of(rig, trials)),

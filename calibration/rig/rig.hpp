@@ -45,6 +45,12 @@ struct Rig {
   double over_sites(std::span<const double> values) const;
   /// The spacing of a site's spectrum.
   double step_na() const { return stated().optics.wavelength_m / (side() * stated().optics.pixel_m()); }
+
+  double height_m(const Pose& pose) const { return board_height_m(stated()) * (1 + pose.height_change); }
+  /// How fast the light's direction turns across the field; positive if it diverges.
+  double curvature_per_m(const Pose& pose) const { return pose.field_curvature_per_m + 1 / height_m(pose); }
+  /// The pose with that curvature, and the same directions at the first site.
+  Pose with_curvature(Pose pose, double per_m) const;
 };
 
 /// A reach that takes in every LED.

@@ -6,6 +6,7 @@
 
 #include "calibration/calibrated_stack.hpp"
 #include "calibration/resolution.hpp"
+#include "datasets/phantoms/patterns.hpp"
 #include "tests/support/small_stack.hpp"
 
 namespace fpmkit {
@@ -53,6 +54,28 @@ TEST(Calibration, FindsAMisplacedBoardInEveryOrientation) {
     EXPECT_NEAR(calibration.profile.pose.rotation_rad, 0.15, 4 * calibration.uncertainty.rotation_rad);
     const std::vector<double>&found = calibration.profile.brightness, &truth = stack.simulation.truth().brightness;
     EXPECT_NEAR(found.at(10) / found.at(24), truth[10] / truth[24], 0.05);
+  }
+}
+
+/// Their circles are faint, and suggest too high a board. A solve with that board says little of the sign.
+TEST(Calibration, FindsTheHeightAndTheSignFromClearDroplets) {
+  for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+    SimulationSettings settings = small_scene({128, 128}, seed);
+    settings.board = {.leds_per_side = 9, .height_m = 0.08};
+    settings.aberration_rad = 0.45;
+    settings.misalignment.height_error = 0.03;
+    const Simulation simulation(settings, cpu(), [random = random_for(RandomUse::specimen, seed)](Point place_m) {
+      const phantoms::Site site = phantoms::nearest_site(random, place_m, 28e-6);
+      const double rise = 1 - std::pow(length(site.offset) / site.random[0].between(3e-6, 9e-6), 2);
+      return Transmittance{1, 2.5 * std::max(rise, 0.0) + 0.1 * phantoms::texture(random[1], place_m, 8e-6, 0.4e-6)};
+    });
+    const MemoryStack frames = MemoryStack::copy_of(simulation);
+    const bool turned = seed % 2 == 0;
+    const CalibratedStack stated(frames, {{.rows_reversed = turned, .columns_reversed = turned}});
+    const Calibration calibration = calibrate(stated, {}, cpu());
+    EXPECT_EQ(calibration.profile.orientation.rows_reversed, turned) << seed;
+    EXPECT_TRUE(calibration.sign_is_settled) << seed;
+    EXPECT_NEAR(calibration.profile.pose.height_change, 0.03, 0.003) << seed;
   }
 }
 
@@ -134,11 +157,13 @@ TEST(Calibration, SaysThatAnEmptySlideCannotBeCalibrated) {
   for (const std::uint64_t seed : {1, 2, 3}) {
     SimulationSettings settings = scene(seed);
     settings.phantom = Phantom::blank;
+    if (seed == 2) settings.camera.photons = 100;
+    if (seed == 3) settings.misalignment = {{2e-3, -1.3e-3}, 0.1};
     const SmallStack stack(settings);
     const Calibration calibration = calibrate(stack.frames, {}, cpu());
     EXPECT_FALSE(calibration.succeeded);
     EXPECT_THAT(calibration.notes, Contains(AllOf(HasSubstr("cannot calibrate"), HasSubstr("empty"))));
-    EXPECT_EQ(worst_direction_error(calibration, stack.frames, stack), 0);
+    EXPECT_EQ(worst_direction_error(calibration, stack.frames, stack), worst_direction_error({}, stack.frames, stack));
   }
 }
 
