@@ -39,23 +39,21 @@ Confinement::Confinement(int wanted) {
   CUdevResourceDesc description = nullptr;
   FPMKIT_DRIVER(cuDevResourceGenerateDesc, &description, &part, 1);
   FPMKIT_DRIVER(cuGreenCtxCreate, &context_, description, 0, CU_GREEN_CTX_DEFAULT_STREAM);
+  FPMKIT_DRIVER(cuGreenCtxStreamCreate, &stream_, context_, CU_STREAM_NON_BLOCKING, 0);
   multiprocessors_ = int(part.sm.smCount);
 }
 
-Confinement::~Confinement() { call_driver<decltype(cuGreenCtxDestroy)>("cuGreenCtxDestroy", context_); }
+Confinement::~Confinement() {
+  cudaStreamDestroy(stream_);
+  call_driver<decltype(cuGreenCtxDestroy)>("cuGreenCtxDestroy", context_);
+}
 
 double Confinement::seconds(const std::function<void()>& work) const {
   finish_stream();
-  CUcontext confined = nullptr, whole = nullptr;
-  FPMKIT_DRIVER(cuCtxFromGreenCtx, &confined, context_);
-  FPMKIT_DRIVER(cuCtxGetCurrent, &whole);
-  FPMKIT_DRIVER(cuCtxSetCurrent, confined);
-  const double taken_s = seconds_of([&] {
+  return seconds_of([&] {
     work();
-    check(cudaStreamSynchronize(stream()));
+    check(cudaStreamSynchronize(stream_));
   });
-  FPMKIT_DRIVER(cuCtxSetCurrent, whole);
-  return taken_s;
 }
 #else
 Confinement::Confinement(int) { throw Error("confining kernels needs CUDA 12.5 or later"); }

@@ -16,13 +16,14 @@ class Confinement {
   ~Confinement();
 
   int multiprocessors() const { return multiprocessors_; }
-  /// The threads' own streams do not work there.
-  static cudaStream_t stream() { return cudaStreamLegacy; }
-  /// Runs what `work` queues on that stream, once, on those multiprocessors alone.
+  /// What is launched here runs on those multiprocessors alone.
+  cudaStream_t stream() const { return stream_; }
+  /// Times what `work` queues on that stream, once.
   double seconds(const std::function<void()>& work) const;
 
  private:
   CUgreenCtx_st* context_ = nullptr;
+  cudaStream_t stream_ = nullptr;
   int multiprocessors_ = 0;
 };
 

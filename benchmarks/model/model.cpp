@@ -89,7 +89,7 @@ void benchmark_jetson() {
   const Confinement confinement(jetson.multiprocessors);
   limits.multiprocessors = stand_in.multiprocessors = confinement.multiprocessors();
   print_figure("multiprocessors", limits.multiprocessors, "");
-  const double seconds = compare_sweep(limits, stand_in, Confinement::stream(),
+  const double seconds = compare_sweep(limits, stand_in, confinement.stream(),
                                        [&](const auto& work) { return confinement.seconds(work); });
   print_figure("LED updates of a 4 MP frame, measured", frames / seconds, "/s");
 

@@ -73,8 +73,8 @@ class FusedSweeper final : public Sweeper {
   void sweep(const BatchView& batch, std::span<const StepRange> rounds) override {
     if (live_sweepers > 1) rounds = {};
     share_out(batch, rounds);
-    const Tasks tasks{all_tasks_.get(), starts_.get(), steps_done_.zeroed(batch.active_count)};
-    if (stream_ != cudaStreamPerThread) finish_stream();
+    const Tasks tasks{all_tasks_.get(), starts_.get(), steps_done_.get()};
+    check(cudaMemsetAsync(tasks.steps_done, 0, batch.active_count * sizeof(int), stream_));
     cudaLaunchAttribute together{.id = cudaLaunchAttributeCooperative, .val = {.cooperative = 1}};
     const cudaLaunchConfig_t launch{.gridDim = unsigned(blocks_),
                                     .blockDim = Layout::threads,
@@ -95,6 +95,8 @@ class FusedSweeper final : public Sweeper {
     const TaskList list = list_tasks(batch.active_count, batch.steps, rounds, most_blocks_);
     all_tasks_.fill(list.tasks);
     starts_.fill(list.starts);
+    steps_done_.hold(batch.active_count);
+    if (stream_ != cudaStreamPerThread) finish_stream();
     blocks_ = int(list.starts.size()) - 1;
     shared_out_ = std::move(sweep);
   }
