@@ -112,15 +112,12 @@ void benchmark_small_stacks(const fs::path& folder, int count) {
   const std::string profile = folder / "profile.toml";
   run_fpmkit({"calibrate", stacks[0], "-o", profile, "--quiet"});
 
-  const std::vector<std::string> fused{"--profile", profile, "--tile", "128"};
-  const BatchCost cost = time_batch(make_copies(stacks, count), fused);
-  print_figure("with --tile 128", count / cost.seconds, "stacks/s", Target{Target::at_least, 100});
+  const std::vector<std::string> flags{"--profile", profile};
+  const BatchCost cost = time_batch(make_copies(stacks, count), flags);
+  print_figure("rate", count / cost.seconds, "stacks/s", Target{Target::at_least, 100});
   print_figure("peak host memory", 1e-9 * cost.peak_bytes, "GB");
   print_figure("the same for a quarter of the stacks",
-               1e-9 * time_batch(make_copies(stacks, count / 4), fused).peak_bytes, "GB");
-  const int few = divide_up(count, 32);
-  print_figure(fmt::format("{} of them with the default tile", few),
-               few / time_batch(make_copies(stacks, few), {"--profile", profile}).seconds, "stacks/s");
+               1e-9 * time_batch(make_copies(stacks, count / 4), flags).peak_bytes, "GB");
 }
 
 }  // namespace fpmkit

@@ -21,9 +21,10 @@ constexpr int samples_per_strip = 1 << 22;
 std::vector<SolvedTile> solve_tiles(const Plan& plan, const Partition& pieces, const FrameSource& source,
                                     Backend& backend, Workspace& workspace, TileShelf& shelf,
                                     const Progress& progress) {
+  // Only work that overlaps other work gets a thread, and with it a stream on the GPU.
   const auto load = [&](std::size_t band) {
-    return std::async(std::launch::async, &Backend::load, &backend, std::cref(source), pieces.bands[band].region,
-                      progress.stop);
+    return std::async(band == 0 ? std::launch::deferred : std::launch::async, &Backend::load, &backend,
+                      std::cref(source), pieces.bands[band].region, progress.stop);
   };
   std::vector<SolvedTile> solved;
   Glimpses glimpses(plan, progress);
@@ -90,7 +91,9 @@ void write_strips(const Plan& plan, Workspace& workspace, TileShelf& shelf,
     workspace.blend(corrections, row, strip.rows);
     workspace.fetch(amplitude, phase);
     if (writing.valid()) writing.get();
-    writing = std::async(std::launch::async, [=, &sink] { sink.write_rows(row, amplitude, phase); });
+    const bool is_last = row + strip.rows == extent.rows;
+    writing = std::async(is_last ? std::launch::deferred : std::launch::async,
+                         [=, &sink] { sink.write_rows(row, amplitude, phase); });
   }
   writing.get();
 }

@@ -37,9 +37,8 @@ Image<Complex> make_pupil(const Optics& optics, std::span<const double> zernike_
       if (dot(ray, ray) > na * na) continue;
       const double path_m = defocus_m * (std::sqrt(1 - dot(ray, ray)) - 1) + first_sample_m * (ray.row + ray.column);
       double phase_rad = wavenumber_per_m * path_m;
-      for (int term = 0; term < std::ssize(zernike_rad); ++term) {
-        if (zernike_rad[term] != 0) phase_rad += zernike_rad[term] * zernike::value(term, 1 / na * ray);
-      }
+      const zernike::Values values = zernike::values_at(1 / na * ray);
+      for (std::size_t term = 0; term < zernike_rad.size(); ++term) phase_rad += zernike_rad[term] * values.at(term);
       pupil(row, column) = phasor(float(phase_rad));
     }
   });

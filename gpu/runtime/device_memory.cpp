@@ -29,18 +29,19 @@ void copy_to_device(void* to, const void* from, std::size_t bytes) {
 }
 
 void copy_to_host(void* to, const void* from, std::size_t bytes) {
-  // Copies into pageable memory take turns in the driver, even while they wait for their streams. So the wait comes
-  // first, and the small ones of each sweep go through pinned buffers, which are kept for good.
+  // Copies into pageable memory take turns in the driver, even while they wait for their streams. So the small ones of
+  // each sweep go through pinned buffers, which are kept for good, and the others wait beforehand.
   static tbb::concurrent_queue<void*> idle;
-  finish_stream();
+  const bool is_staged = bytes > 0 && bytes <= most_staged_bytes;
+  if (!is_staged) finish_stream();
   if (bytes == 0) return;
-  void* staging = nullptr;
-  if (bytes <= most_staged_bytes && !idle.try_pop(staging)) check(cudaMallocHost(&staging, most_staged_bytes));
-  check(cudaMemcpyAsync(staging ? staging : to, from, bytes, cudaMemcpyDeviceToHost, cudaStreamPerThread));
+  void* target = to;
+  if (is_staged && !idle.try_pop(target)) check(cudaMallocHost(&target, most_staged_bytes));
+  check(cudaMemcpyAsync(target, from, bytes, cudaMemcpyDeviceToHost, cudaStreamPerThread));
   finish_stream();
-  if (!staging) return;
-  std::memcpy(to, staging, bytes);
-  idle.push(staging);
+  if (!is_staged) return;
+  std::memcpy(to, target, bytes);
+  idle.push(target);
 }
 
 void finish_stream() { check(cudaStreamSynchronize(cudaStreamPerThread)); }

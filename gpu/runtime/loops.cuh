@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <cstring>
 
 #include "gpu/runtime/check.hpp"
@@ -27,15 +28,15 @@ __device__ __forceinline__ Total merge_over_warp(Total total) {
 
 namespace loops {
 
-constexpr int lanes = 32, warps = 8, patch_rows = 16, patch_columns = 128;
+constexpr int lanes = 32, warps = 8;
 
 template <class Body>
-__global__ void __launch_bounds__(lanes* warps) for_each(Grid grid, const Body body) {
-  const int patches = divide_up(grid.rows, patch_rows), group = int(blockIdx.x) / patches;
-  const int first_row = int(blockIdx.x) % patches * patch_rows + int(threadIdx.y);
-  const int first_column = int(blockIdx.y) * patch_columns + int(threadIdx.x);
-  for (int row = first_row; row < smaller(grid.rows, first_row + patch_rows); row += warps) {
-    for (int column = first_column; column < smaller(grid.columns, first_column + patch_columns); column += lanes) {
+__global__ void __launch_bounds__(lanes* warps) for_each(Grid grid, Extent patch, const Body body) {
+  const int patches = divide_up(grid.rows, patch.rows), group = int(blockIdx.x) / patches;
+  const int first_row = int(blockIdx.x) % patches * patch.rows + int(threadIdx.y);
+  const int first_column = int(blockIdx.y) * patch.columns + int(threadIdx.x);
+  for (int row = first_row; row < smaller(grid.rows, first_row + patch.rows); row += warps) {
+    for (int column = first_column; column < smaller(grid.columns, first_column + patch.columns); column += lanes) {
       body(group, row, column);
     }
   }
@@ -62,10 +63,13 @@ __global__ void __launch_bounds__(lanes* Warps) reduce(Grid grid, Total* totals,
 
 template <class Body>
 void launch_for_each(Grid grid, const Body& body) {
-  const dim3 blocks(grid.groups * divide_up(grid.rows, loops::patch_rows),
-                    divide_up(grid.columns, loops::patch_columns));
+  // Several places to a thread share its set-up, but only once they are enough to fill a GPU.
+  constexpr std::int64_t filling_places = 1 << 20;
+  const bool fills = std::int64_t(grid.groups) * grid.rows * grid.columns >= filling_places;
+  const Extent patch = fills ? Extent{2 * loops::warps, 4 * loops::lanes} : Extent{loops::warps, loops::lanes};
+  const dim3 blocks(grid.groups * divide_up(grid.rows, patch.rows), divide_up(grid.columns, patch.columns));
   if (blocks.x == 0 || blocks.y == 0) return;
-  loops::for_each<<<blocks, dim3(loops::lanes, loops::warps)>>>(grid, body);
+  loops::for_each<<<blocks, dim3(loops::lanes, loops::warps)>>>(grid, patch, body);
   check(cudaGetLastError());
 }
 

@@ -1,9 +1,9 @@
 #include "reconstruction/front_end/frame_sample.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "reconstruction/core/crop.hpp"
-#include "reconstruction/core/statistics.hpp"
 #include "reconstruction/front_end/dark_frame.hpp"
 #include "reconstruction/operators/image_operators.hpp"
 
@@ -29,6 +29,21 @@ Cell prepare(Image<float>& pixels, Region place, const StackInfo& info, const st
   return cell;
 }
 
+/// The lowest decile of finite values. A cut near it, made without branches, leaves the search few of them.
+float low_tail_of(std::vector<float> values, const ImageStatistics& statistics) {
+  const auto cut = float(statistics.mean() - 0.8 * std::sqrt(statistics.variance()));
+  auto below_end = values.begin();
+  for (float& value : values) {
+    const bool is_below = value < cut;
+    std::swap(value, *below_end);
+    below_end += int(is_below);
+  }
+  const auto chosen = values.begin() + std::lround(0.1 * double(values.size() - 1));
+  std::nth_element(chosen < below_end ? values.begin() : below_end, chosen,
+                   chosen < below_end ? below_end : values.end());
+  return *chosen;
+}
+
 Cell measure(Image<float> pixels, Region place, const StackInfo& info, const std::vector<Defect>& defects) {
   const Cell unmeasured = prepare(pixels, place, info, defects);
   ImageStatistics values, bends;
@@ -47,7 +62,7 @@ Cell measure(Image<float> pixels, Region place, const StackInfo& info, const std
   const Cell cell{.centre_px = {place.row + (place.rows - 1) / 2.0, place.column + (place.columns - 1) / 2.0},
                   .mean = float(values.mean()),
                   .variance = float(values.variance()),
-                  .low_tail = quantile(std::move(pixels.pixels), 0.1),
+                  .low_tail = low_tail_of(std::move(pixels.pixels), values),
                   .roughness = float(bends.sum_of_squares / bends.count),
                   .measured = true,
                   .highest = unmeasured.highest,

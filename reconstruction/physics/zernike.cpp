@@ -1,20 +1,12 @@
 #include "reconstruction/physics/zernike.hpp"
 
 #include <algorithm>
-#include <complex>
-#include <cstdlib>
+#include <cmath>
 #include <numbers>
+#include <tuple>
+#include <utility>
 
 namespace fpmkit::zernike {
-namespace {
-
-double factorial(int n) {
-  double product = 1;
-  for (int i = 2; i <= n; ++i) product *= i;
-  return product;
-}
-
-}  // namespace
 
 int order_of(int term) {
   int order = 0;
@@ -22,17 +14,26 @@ int order_of(int term) {
   return order;
 }
 
-double value(int term, Point place) {
-  const int n = order_of(term), m = 2 * term - n * (n + 2), turns = std::abs(m);
-  const std::complex<double> z(place.column, place.row);
-  double radial = 0;  // the radial polynomial over r^turns, by Horner's rule in r^2
-  for (int k = 0; 2 * k <= n - turns; ++k) {
-    const double divisor = factorial(k) * factorial((n + turns) / 2 - k) * factorial((n - turns) / 2 - k);
-    radial = radial * std::norm(z) + (k % 2 == 0 ? 1 : -1) * factorial(n - k) / divisor;
+Values values_at(Point place) {
+  const double squared_radius = place.row * place.row + place.column * place.column;
+  Values values;
+  double cosine = 1, sine = 0;  // of m times the angle, times r^m
+  FPMKIT_UNROLL
+  for (int m = 0; m <= highest_order; ++m) {
+    double radial = 1, lower = 0;  // the radial polynomials over r^m, by Kintner's recurrence
+    FPMKIT_UNROLL
+    for (int n = m; n <= highest_order; n += 2) {
+      const double scaled = std::sqrt((m == 0 ? 1 : 2) * (n + 1)) * radial;
+      values[(n * (n + 2) - m) / 2] = scaled * sine;
+      values[(n * (n + 2) + m) / 2] = scaled * cosine;
+      const double ratio = double(m * m) / std::max(n, 1), share = 1.0 / ((n + 2) * (n + 2) - m * m);
+      const double slope = 2 * (n + 1) * (2 * (n + 2) * squared_radius - (ratio + n + 2));
+      lower = std::exchange(radial, share * (slope * radial - (n + 2) * (n - ratio) * lower));
+    }
+    std::tie(cosine, sine) =
+        std::pair(cosine * place.column - sine * place.row, cosine * place.row + sine * place.column);
   }
-  std::complex<double> angular = 1;
-  for (int i = 0; i < turns; ++i) angular *= z;
-  return std::sqrt((m == 0 ? 1.0 : 2.0) * (n + 1)) * radial * (m < 0 ? angular.imag() : angular.real());
+  return values;
 }
 
 double defocus_rad_per_m(double numerical_aperture, double wavelength_m) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "reconstruction/core/complex.hpp"
 #include "reconstruction/core/geometry.hpp"
 
@@ -13,8 +15,10 @@ inline constexpr int oblique_astigmatism = 3, defocus = 4, straight_astigmatism 
 constexpr int terms_up_to(int order) { return (order + 1) * (order + 2) / 2; }
 int order_of(int term);
 
-/// A term with unit RMS over the pupil, at a place where the rim has radius 1.
-double value(int term, Point place);
+inline constexpr int highest_order = 6;
+using Values = std::array<double, terms_up_to(highest_order)>;
+/// Each term has unit RMS over the pupil, whose rim has radius 1.
+Values values_at(Point place);
 
 /// The defocus term, in radians, that one metre of defocus gives.
 double defocus_rad_per_m(double numerical_aperture, double wavelength_m);
@@ -23,7 +27,7 @@ double defocus_rad_per_m(double numerical_aperture, double wavelength_m);
 /// A smooth pupil: open within its rim, with a sum of Zernike terms as its phase. A free modulus would trade against
 /// the object's spectrum and the LEDs' brightness, and give a worse picture.
 struct PupilModel {
-  static constexpr int terms = zernike::terms_up_to(6);
+  static constexpr int terms = zernike::terms_up_to(zernike::highest_order);
   float phase_rad[terms] = {};
 
   /// Adds a multiple of a list of terms.

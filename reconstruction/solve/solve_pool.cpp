@@ -6,8 +6,8 @@
 namespace fpmkit {
 namespace {
 
-/// One party's sweeps fill the gaps in which the host steers the other's.
-constexpr int most_parties = 2;
+/// The others' sweeps fill the gaps in which a party waits for a core to steer it.
+constexpr int most_parties = 4;
 
 /// All of a plan that counts once its tiles are set up.
 bool solved_alike(const Plan& one, const Plan& other) {

@@ -168,9 +168,9 @@ class DeviceBatch final : public TileBatch {
                   std::bind_front(&Device::transform, &device_));
   }
 
-  void begin(std::span<const TileControl> controls, std::span<const int> active) {
+  void begin(std::span<const TileControl> controls, const std::vector<int>& active) {
     device_.copy_in(controls_.get(), controls.data(), controls.size_bytes());
-    device_.copy_in(active_.get(), active.data(), active.size_bytes());
+    if (active != last_active_) device_.copy_in(active_.get(), active.data(), active.size() * sizeof(int));
     view_.active_count = int(active.size());
     render_pupils(device_, view_, shared_.basis, models_.get());
   }

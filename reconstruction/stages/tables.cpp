@@ -14,8 +14,7 @@ std::vector<float> zernike_basis(const TileShape& shape) {
     for (int x = -reach; x <= reach; ++x) {
       // High orders shoot up outside the rim, so the rim's value continues there.
       const double radius = std::max<double>(shape.pupil_radius, std::sqrt(y * y + x * x));
-      for (int term = 0; term < PupilModel::terms; ++term)
-        *next++ = float(zernike::value(term, {y / radius, x / radius}));
+      for (const double value : zernike::values_at({y / radius, x / radius})) *next++ = float(value);
     }
   });
   return basis;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 
 #include "reconstruction/core/least_squares.hpp"
 #include "reconstruction/core/statistics.hpp"
@@ -39,11 +38,10 @@ struct Surface {
     return std::inner_product(coefficients.begin(), coefficients.end(), monomials(place).begin(), 0.0);
   }
 
-  void fit(std::span<const Height> heights) {
-    LeastSquares problem((order + 1) * (order + 2) / 2);
-    for (const Height& height : heights) problem.add(monomials(height.place_px), height.phase_rad);
+  /// `problem` holds so many heights.
+  void fit(LeastSquares problem, std::size_t heights) {
     // Keeps the surface tame where no clear patch holds it.
-    for (int term = 1; term < problem.unknowns(); ++term) problem.add_prior(term, 0, 1e-4 * double(heights.size()));
+    for (int term = 1; term < problem.unknowns(); ++term) problem.add_prior(term, 0, 1e-4 * double(heights));
     coefficients = problem.solve();
   }
 };
@@ -54,24 +52,34 @@ int tile_along(std::span<const int> starts, int measured, int pixel) {
              starts.begin());
 }
 
-/// Fits, and drops the patches that stand off the surface. Returns the scatter of those that are left.
-double fit_robustly(Surface& surface, std::vector<Height>& heights) {
+/// Fits, and drops the heights that stand off the surface. True if the surface stands out from the scatter of the rest.
+bool fit_robustly(Surface& surface, std::span<const Height> heights) {
+  LeastSquares problem((surface.order + 1) * (surface.order + 2) / 2);
+  std::vector<double> fitted(heights.size());
+  std::vector<bool> counts(heights.size());
+  const auto of_those_that_count = [&](const auto& value_of) {
+    std::vector<double> values;
+    for (std::size_t i = 0; i < heights.size(); ++i) {
+      if (counts[i]) values.push_back(value_of(i));
+    }
+    return values;
+  };
+  // Few heights change sides in a round, and only those are added or taken out.
+  const auto count = [&](std::size_t i, bool wanted) {
+    if (counts[i] != wanted) problem.add(surface.monomials(heights[i].place_px), heights[i].phase_rad, wanted ? 1 : -1);
+    counts[i] = wanted;
+  };
+  for (std::size_t i = 0; i < heights.size(); ++i) count(i, true);
+  // A specimen delays the light, so heights above the surface are the more suspect.
+  const auto above = [&](std::size_t i) { return heights[i].phase_rad - fitted[i]; };
   double scatter = 0;
-  const std::vector<Height> all = heights;
   for (int round = 0; round < 6; ++round) {
-    surface.fit(heights);
-    std::vector<double> misfits;
-    misfits.reserve(heights.size());
-    for (const Height& height : heights) misfits.push_back(std::abs(height.phase_rad - surface.at(height.place_px)));
-    scatter = sigma_per_deviation * median(misfits);
-    heights.clear();
-    std::ranges::copy_if(all, std::back_inserter(heights), [&](const Height& height) {
-      // A specimen delays the light, so patches above the surface are the more suspect.
-      const double above = height.phase_rad - surface.at(height.place_px);
-      return above <= 2 * scatter && above >= -3 * scatter;
-    });
+    surface.fit(problem, std::ranges::count(counts, true));
+    std::ranges::transform(heights, fitted.begin(), [&](const Height& height) { return surface.at(height.place_px); });
+    scatter = sigma_per_deviation * median(of_those_that_count([&](std::size_t i) { return std::abs(above(i)); }));
+    for (std::size_t i = 0; i < heights.size(); ++i) count(i, above(i) <= 2 * scatter && above(i) >= -3 * scatter);
   }
-  return scatter;
+  return standard_deviation(of_those_that_count([&](std::size_t i) { return fitted[i]; })) > scatter;
 }
 
 }  // namespace
@@ -120,11 +128,7 @@ void level_background(const TileGrid& grid, std::span<const Patch> patches, bool
   Surface surface{region, 0, {has_background ? median(clear_phases) : quantile(lit_phases, 0.1)}};
   if (has_background && flatten) {
     Surface curved{region, std::min(grid.extent().rows, grid.extent().columns) >= 5 ? Surface::highest_order : 2};
-    const double scatter = fit_robustly(curved, clear);
-    std::vector<double> fitted(std::from_range, clear | std::views::transform([&](const Height& height) {
-                                                  return curved.at(height.place_px);
-                                                }));
-    if (standard_deviation(fitted) > scatter) surface = curved;
+    if (fit_robustly(curved, clear)) surface = curved;
   }
   subtract_surface(grid, corrections, [&](Point place) { return surface.at(place); });
 }

@@ -71,8 +71,8 @@ TEST_F(BadInput, NoMemoryLeft) {
   // One tile of this size takes 134 MB.
   EXPECT_THAT(refusal("reconstruct stack.h5 -o r.h5 --preview r.png --tile 256 --upsample 16", 1, limit),
               says("not enough memory"));
-  // Two stacks of this size do not fit.
-  EXPECT_THAT(refusal("reconstruct stack.h5 -o r.h5", 1, limit + " -s 60000"), says("not enough memory"));
+  // No thread's stack of this size fits.
+  EXPECT_THAT(refusal("reconstruct stack.h5 -o r.h5", 1, limit + " -s 99000"), says("not enough memory"));
 }
 
 TEST(Failure, IsExplainedInTheUsersTerms) {

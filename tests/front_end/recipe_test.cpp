@@ -1,8 +1,11 @@
 #include <numeric>
 
+#include "datasets/random.hpp"
+#include "reconstruction/core/statistics.hpp"
 #include "reconstruction/cpu/cpu_backend.hpp"
 #include "reconstruction/front_end/clean_stack.hpp"
 #include "reconstruction/front_end/denoiser.hpp"
+#include "reconstruction/front_end/frame_sample.hpp"
 #include "tests/support/direct_image.hpp"
 #include "tests/support/small_stack.hpp"
 
@@ -156,6 +159,16 @@ TEST(SpeckleModel, FilterKeepsTheMeanAndSmoothsMoreWithMoreNoise) {
       EXPECT_LT(filter.weights[taps / 2], last_centre);
       last_centre = filter.weights[taps / 2];
     }
+  }
+}
+
+TEST(FrameSample, HoldsTheLowestDecileWhateverTheSkew) {
+  MemoryStack stack(stated_microscope(small_scene({24, 20})));
+  for (int frame = 0; frame < 12; ++frame) {
+    std::vector<float>& pixels = stack.frame(frame).pixels;
+    for (int i = 0; i < std::ssize(pixels); ++i)
+      pixels[i] = float(std::round(100 * std::pow(Random{}[frame][i].high_half(), frame)));
+    EXPECT_EQ(sample_frame(stack, frame, {}).list(&Cell::low_tail), std::vector{quantile(pixels, 0.1)}) << frame;
   }
 }
 

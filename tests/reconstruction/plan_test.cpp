@@ -85,15 +85,16 @@ TEST(Zernike, TermsAreOrthonormalAndInOsaOrder) {
     const int row = i / (2 * half) - half, column = i % (2 * half) - half;
     const Point place = 1.0 / half * Point{row + 0.5, column + 0.5};
     for (int term = 0; length(place) <= 1 && term < PupilModel::terms; ++term)
-      terms[term].push_back(zernike::value(term, place));
+      terms[term].push_back(zernike::values_at(place)[term]);
   }
   for (const auto& a : terms) {
     for (const auto& b : terms)
       EXPECT_NEAR(std::inner_product(a.begin(), a.end(), b.begin(), 0.0) / double(a.size()), &a == &b, 0.02);
   }
-  EXPECT_DOUBLE_EQ(zernike::value(zernike::tilt_rows, {1, 0}), 2);
-  EXPECT_DOUBLE_EQ(zernike::value(zernike::defocus, {0, 0}), -std::sqrt(3.0));
-  EXPECT_DOUBLE_EQ(zernike::value(zernike::straight_astigmatism, {0, 1}), std::sqrt(6.0));
+  EXPECT_DOUBLE_EQ(zernike::values_at({1, 0})[zernike::tilt_rows], 2);
+  EXPECT_DOUBLE_EQ(zernike::values_at({0, 0})[zernike::defocus], -std::sqrt(3.0));
+  EXPECT_DOUBLE_EQ(zernike::values_at({0, 1})[zernike::straight_astigmatism], std::sqrt(6.0));
+  EXPECT_DOUBLE_EQ(zernike::values_at({0, 0.5})[24], std::sqrt(7.0) * (20.0 / 64 - 30.0 / 16 + 12.0 / 4 - 1));
 }
 
 }  // namespace

@@ -21,8 +21,8 @@ constexpr double bytes_per_frame_pixel = 12, bytes_per_result_pixel = 12;
 
 }  // namespace
 
-DevicePool::Lease::Lease(DevicePool& pool, int sharers, std::unique_ptr<Backend> idle)
-    : pool_(pool), sharers_(sharers), backend_(std::move(idle)) {}
+DevicePool::Lease::Lease(DevicePool& pool, int sharers, bool crowded, std::unique_ptr<Backend> idle)
+    : pool_(pool), sharers_(sharers), crowded_(crowded), backend_(std::move(idle)) {}
 
 DevicePool::Lease::~Lease() {
   const std::scoped_lock lock(pool_.mutex_);
@@ -45,6 +45,11 @@ Processing DevicePool::Lease::processing() const {
   if (!pool_.device_.is_host)
     processing.options.gpu_memory_bytes = (pool_.device_bytes_ - pool_.aside_bytes_) / sharers_;
   return processing;
+}
+
+// In a crowd, oneTBB's workers would only spin, and contend for the driver.
+void DevicePool::Lease::run(const std::function<void()>& job) const {
+  crowded_ ? tbb::task_arena(1).execute(job) : job();
 }
 
 DevicePool::DevicePool(const BatchSettings& settings, const Team& team) : settings_(settings) {
@@ -85,14 +90,8 @@ DevicePool::Lease DevicePool::lease(int sharers, const std::stop_token& stop) {
     idle_.pop_back();
   }
   ++leases_;
-  // With more jobs than cores, oneTBB's workers would only spin, and contend for the driver. Changing their number
-  // disturbs every job, so it changes only with the size of the stacks.
   const int cores = std::max(tbb::this_task_arena::max_concurrency(), least_gpu_jobs);
-  if (sharers <= cores) without_workers_.reset();
-  if (!device_.is_host && leases_ > cores && !without_workers_) {
-    without_workers_.emplace(tbb::global_control::max_allowed_parallelism, 1);
-  }
-  return {*this, sharers, std::move(backend)};
+  return {*this, sharers, !device_.is_host && leases_ > cores, std::move(backend)};
 }
 
 }  // namespace fpmkit

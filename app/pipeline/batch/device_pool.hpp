@@ -1,9 +1,8 @@
 #pragma once
 
-#include <tbb/global_control.h>
-
 #include <atomic>
 #include <condition_variable>
+#include <functional>
 #include <mutex>
 
 #include "app/pipeline/batch/settings.hpp"
@@ -19,17 +18,20 @@ class DevicePool {
   /// A back end and a share of the memory, until it is destroyed.
   class Lease {
    public:
-    Lease(DevicePool& pool, int sharers, std::unique_ptr<Backend> idle);
+    Lease(DevicePool& pool, int sharers, bool crowded, std::unique_ptr<Backend> idle);
     Lease(const Lease&) = delete;
     ~Lease();
 
     Backend& backend();
     /// The settings' own, with this share of the budgets.
     Processing processing() const;
+    /// Gives the job all cores, or only its own thread if there are more jobs than cores.
+    void run(const std::function<void()>& job) const;
 
    private:
     DevicePool& pool_;
     int sharers_;
+    bool crowded_;
     std::unique_ptr<Backend> backend_;
   };
 
@@ -57,7 +59,6 @@ class DevicePool {
   std::condition_variable_any returned_;
   double share_in_use_ = 0;
   int leases_ = 0;
-  std::optional<tbb::global_control> without_workers_;
 };
 
 }  // namespace fpmkit

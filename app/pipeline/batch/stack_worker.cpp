@@ -145,7 +145,8 @@ Report StackWorker::solve(const BatchStack& stack, Capture& capture, const Claim
       capture.channels = stack.open(statements_, options, progress).channels;
     }
     job.output.fingerprint = origin;
-    std::vector<Report> reports = reconstruct_file(capture, job, lease.backend(), progress).reports;
+    std::vector<Report> reports;
+    lease.run([&] { reports = reconstruct_file(capture, job, lease.backend(), progress).reports; });
     return std::move(reports[reports.size() / 2]);
   };
   const int sharers = devices_.jobs_for(capture);
